@@ -1,0 +1,35 @@
+package io.tablewatch.config;
+
+/**
+ * A setting, declared once: parsing, validation and the reference page all come from here.
+ *
+ * @param fallback the default as it would be written in a file; empty if there is none
+ */
+public record Key<T>(String name, Scope scope, Parser<T> parser, String fallback, String description) {
+
+    public enum Scope {
+        /** One value for the process. */
+        PROCESS,
+        /** Per watch; the top-level value is the default of all watches. */
+        WATCH,
+        /** Per watch; the top-level value belongs to the watch {@code default} alone. */
+        QUERY
+    }
+
+    public static <T> Key<T> ofProcess(String name, Parser<T> parser, String fallback, String description) {
+        return new Key<>(name, Scope.PROCESS, parser, fallback, description);
+    }
+
+    public static <T> Key<T> ofWatch(String name, Parser<T> parser, String fallback, String description) {
+        return new Key<>(name, Scope.WATCH, parser, fallback, description);
+    }
+
+    public static <T> Key<T> ofQuery(String name, Parser<T> parser, String description) {
+        return new Key<>(name, Scope.QUERY, parser, "", description);
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+}

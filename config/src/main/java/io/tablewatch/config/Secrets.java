@@ -1,0 +1,44 @@
+package io.tablewatch.config;
+
+import java.util.Comparator;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** The values that must never be printed. Everything shown to a user passes through {@link #hide}. Thread-safe. */
+public final class Secrets {
+    private static final String MASK = "***";
+    private static final Pattern IN_URL =
+            Pattern.compile("(?i)(?:[?&;:](?:\\w*password|pwd|\\w*secret|\\w*token)=)(\\{[^}]*}|[^&;\\s]+)"
+                    + "|//[^/:@\\s]+:([^/\\s]+)@|:thin:[^/@\\s]+/(\\S+)@");
+
+    private final Set<String> values = new ConcurrentSkipListSet<>(
+            Comparator.comparingInt(String::length).reversed().thenComparing(Comparator.naturalOrder()));
+
+    public void add(String secret) {
+        if (!secret.isEmpty()) {
+            values.add(secret);
+        }
+    }
+
+    /** Adds the passwords that a URL carries. */
+    void addFrom(String url) {
+        IN_URL.matcher(url)
+                .results()
+                .forEach(found -> IntStream.rangeClosed(1, found.groupCount())
+                        .mapToObj(found::group)
+                        .filter(Objects::nonNull)
+                        .forEach(this::add));
+    }
+
+    /** Masks each secret where it stands as a word of its own; masking inside other words would give it away. */
+    public String hide(String text) {
+        String hidden = text;
+        for (String secret : values) {
+            hidden = hidden.replaceAll("(?<!\\p{Alnum})" + Pattern.quote(secret) + "(?!\\p{Alnum})", MASK);
+        }
+        return hidden;
+    }
+}

@@ -1,0 +1,125 @@
+package io.tablewatch.daemon.broker;
+
+import io.tablewatch.config.Failure;
+import io.tablewatch.daemon.plan.DaemonKeys;
+import io.tablewatch.daemon.plan.Plan;
+import io.tablewatch.publisher.Subscription;
+import java.util.List;
+import java.util.Map;
+import org.apache.activemq.artemis.api.core.Message;
+import org.apache.activemq.artemis.api.core.SimpleString;
+import org.apache.activemq.artemis.core.filter.Filter;
+import org.apache.activemq.artemis.core.server.ActiveMQServer;
+import org.apache.activemq.artemis.core.server.Queue;
+import org.apache.activemq.artemis.selector.filter.Filterable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The subscription that the embedded broker keeps when the file names none, so that a first consumer finds what was
+ * sent before it came. It is bounded here, because Artemis' own expiry would apply to every subscription on the topics.
+ */
+public final class History {
+    public static final String NAME = "tablewatch";
+    private static final Logger LOG = LoggerFactory.getLogger(History.class);
+
+    private final ActiveMQServer server;
+    private final Plan plan;
+
+    History(ActiveMQServer server, Plan plan) {
+        this.server = server;
+        this.plan = plan;
+    }
+
+    /** The subscriptions that are created before the first send. */
+    public static List<Subscription> orConfigured(Plan plan) {
+        return plan.output() == Plan.Output.EMBEDDED && plan.subscriptions().isEmpty()
+                ? covering(plan.allTopics())
+                : plan.subscriptions();
+    }
+
+    /** One subscription, or one for each first word where the topics have several. */
+    private static List<Subscription> covering(List<String> allTopics) {
+        return allTopics.stream()
+                .map(topic -> new Subscription(
+                        topic.equals(allTopics.get(0)) ? NAME : NAME + "-" + topic.split("\\.")[0], topic))
+                .toList();
+    }
+
+    /** Drops the oldest messages past the limits, unless somebody reads them or has claimed them in the file. */
+    public void trim() {
+        for (Subscription history : covering(plan.allTopics())) {
+            Queue queue = server.locateQueue(history.name());
+            if (queue != null
+                    && queue.getConsumerCount() == 0
+                    && plan.subscriptions().stream().noneMatch(own -> own.name().equals(history.name()))) {
+                trim(queue);
+            }
+        }
+    }
+
+    /** A pass reads the whole queue, so it frees a tenth more than it must. */
+    private void trim(Queue queue) {
+        long maxSize = plan.process().get(DaemonKeys.HISTORY_SIZE);
+        long maxAge = plan.process().get(DaemonKeys.HISTORY_AGE).toMillis();
+        try {
+            queue.flushExecutor();
+            long size = queue.getPersistentSize();
+            if (size <= maxSize && firstMessageAge(queue) <= maxAge) {
+                return;
+            }
+            long excess = size > maxSize ? size - maxSize / 10 * 9 : 0;
+            int dropped =
+                    queue.deleteMatchingReferences(new Oldest(excess, System.currentTimeMillis() - maxAge / 10 * 9));
+            LOG.warn(
+                    "Dropped the {} oldest messages of the subscription {}, which nobody reads. A consumer that"
+                            + " starts now needs tablewatch resend. A subscription in mom.subscriptions drops nothing.",
+                    dropped,
+                    queue.getName());
+        } catch (Exception e) {
+            throw Failure.operation(
+                            "Cannot trim the subscription " + queue.getName() + ": " + Failure.rootReason(e), "")
+                    .causedBy(e);
+        }
+    }
+
+    private static long firstMessageAge(Queue queue) {
+        var first = queue.peekFirstMessage();
+        return first == null
+                ? 0
+                : System.currentTimeMillis() - first.getMessage().getTimestamp();
+    }
+
+    /** Offered a queue's messages in order, matches the first so many bytes and all that are too old. */
+    private static final class Oldest implements Filter {
+        private final long sentBefore;
+        private long bytes;
+
+        Oldest(long bytes, long sentBefore) {
+            this.bytes = bytes;
+            this.sentBefore = sentBefore;
+        }
+
+        @Override
+        public boolean match(Message message) {
+            boolean matches = bytes > 0 || message.getTimestamp() < sentBefore;
+            bytes -= message.getWholeMessageSize();
+            return matches;
+        }
+
+        @Override
+        public boolean match(Map<String, String> properties) {
+            return false;
+        }
+
+        @Override
+        public boolean match(Filterable filterable) {
+            return false;
+        }
+
+        @Override
+        public SimpleString getFilterString() {
+            return SimpleString.of("oldest");
+        }
+    }
+}

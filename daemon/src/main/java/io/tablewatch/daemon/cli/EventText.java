@@ -1,0 +1,81 @@
+package io.tablewatch.daemon.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import io.tablewatch.event.Change;
+import io.tablewatch.event.Column;
+import io.tablewatch.event.Command;
+import io.tablewatch.event.RowChange;
+import io.tablewatch.event.Value;
+import io.tablewatch.event.xml.XmlReader;
+import io.tablewatch.publisher.Envelope;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+
+/** An event for people: a heading, and a line for each row that changed. Values cannot steer the terminal. */
+final class EventText {
+    private static final int MAX_VALUE_LENGTH = 200;
+    private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\u2028\\u2029\\u202A-\\u202E\\u2066-\\u2069]");
+
+    private EventText() {}
+
+    static String of(Envelope message) {
+        Map<String, Object> properties = message.properties();
+        var text = new StringBuilder(printable("%-6s %s%s%s%s"
+                .formatted(
+                        properties.getOrDefault("_command", "?"),
+                        message.topic(),
+                        properties.containsKey("_ident") ? "  [" + properties.get("_ident") + "]" : "",
+                        properties.containsKey("_part")
+                                ? "  part " + properties.get("_part") + " of " + properties.get("_parts")
+                                : "",
+                        properties.containsKey("_snapshot") ? "  (snapshot)" : "")));
+        if (!message.body().isEmpty()) {
+            details(message.body()).forEach(line -> text.append("\n  ").append(printable(line)));
+        }
+        return text.append('\n').toString();
+    }
+
+    private static Stream<String> details(String body) {
+        Change change;
+        try {
+            change = XmlReader.read(body);
+        } catch (IllegalArgumentException notOurs) {
+            return Stream.of(shortened(body));
+        }
+        if (change.command() == Command.CREATE || change.command() == Command.ALTER) {
+            return Stream.of(change.columns().stream()
+                    .map(column -> column.name() + " " + column.type())
+                    .collect(joining(", ")));
+        }
+        return change.rows().stream()
+                .filter(row -> !(row instanceof RowChange.Unchanged))
+                .map(row -> line(row, change.columns()));
+    }
+
+    private static String line(RowChange change, List<Column> columns) {
+        List<Value> before = change.before().or(change::after).orElseThrow().values();
+        List<Value> after = change.after().or(change::before).orElseThrow().values();
+        String sign = change.before().isEmpty() ? "+ " : change.after().isEmpty() ? "- " : "~ ";
+        return IntStream.range(0, columns.size())
+                .mapToObj(i ->
+                        columns.get(i).name() + "=" + shortened(before.get(i).toString())
+                                + (before.get(i).equals(after.get(i))
+                                        ? ""
+                                        : " -> " + shortened(after.get(i).toString())))
+                .collect(joining(", ", sign, ""));
+    }
+
+    private static String shortened(String text) {
+        return StringUtils.abbreviate(text, MAX_VALUE_LENGTH);
+    }
+
+    private static String printable(String text) {
+        return CONTROL.matcher(text)
+                .replaceAll(found -> "\\\\u%04x".formatted((int) found.group().charAt(0)));
+    }
+}

@@ -1,0 +1,158 @@
+package io.tablewatch.daemon.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import io.tablewatch.config.Failure;
+import io.tablewatch.daemon.plan.Plan;
+import io.tablewatch.daemon.run.Daemon;
+import io.tablewatch.daemon.run.Health;
+import io.tablewatch.state.Request;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ScopeType;
+
+/** The command line. */
+@Command(
+        name = "tablewatch",
+        description = "Turns any SELECT into a stream of change events.",
+        mixinStandardHelpOptions = true,
+        scope = ScopeType.INHERIT,
+        versionProvider = Main.Version.class,
+        synopsisSubcommandLabel = "COMMAND",
+        exitCodeListHeading = "Exit codes:%n",
+        exitCodeList = {"0:Done.", "1:A poll or a delivery failed.", "2:Bad usage or configuration."})
+public final class Main {
+    private static final Logger LOG = LoggerFactory.getLogger(Main.class);
+    private static final String FILE = "The properties file.";
+    private static final String WATCH = "The watch; needed only if the file has several.";
+
+    private final Terminal terminal;
+
+    private Main(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    public static void main(String[] arguments) {
+        System.exit(execute(Terminal.ofProcess(), arguments));
+    }
+
+    /** Returns the exit code. Logs and errors go to {@code System.err}. */
+    public static int execute(Terminal terminal, String... arguments) {
+        var commands = new CommandLine(new Main(terminal))
+                .setExpandAtFiles(false)
+                .setOut(new PrintWriter(terminal.out(), true, UTF_8))
+                .setExecutionExceptionHandler((error, command, parsed) -> {
+                    if (error instanceof Failure failure) {
+                        return Exit.reporting(failure);
+                    }
+                    Throwable cause = error instanceof CommandLine.ExecutionException
+                            ? requireNonNullElse(error.getCause(), error)
+                            : error;
+                    LOG.error(Health.unforeseen(cause), cause instanceof OutOfMemoryError ? null : cause);
+                    return Exit.FAILED;
+                });
+        return commands.execute(arguments);
+    }
+
+    @Command(description = "Show it working: a sample database, the embedded broker and a JMS subscriber.")
+    int demo(
+            @Option(names = "--seconds", paramLabel = "N", description = "End after N seconds.")
+                    Optional<Integer> seconds) {
+        return new Demo(terminal).run(stopOr(seconds));
+    }
+
+    @Command(description = "Run the daemon until SIGTERM or Ctrl-C.")
+    int run(@Parameters(paramLabel = "FILE", description = FILE) Path file) {
+        Plan plan = terminal.plan(file);
+        CompletableFuture<?> stop = terminal.stop().get();
+        try (var daemon = Daemon.start(plan, Logging.SECRETS, terminal.out())) {
+            return CompletableFuture.anyOf(stop, daemon.misconfiguration()).join() instanceof Failure failure
+                    ? Exit.of(failure)
+                    : Exit.DONE;
+        }
+    }
+
+    @Command(description = "Poll each watch once, deliver what is pending, and exit.")
+    int once(
+            @Parameters(paramLabel = "FILE", description = FILE) Path file,
+            @Option(names = "--dry-run", description = "Print the messages, and change nothing.") boolean dryRun) {
+        return Once.run(terminal.plan(file), terminal, dryRun);
+    }
+
+    @Command(description = "Validate keys, connections, statements and columns, and print the plan.")
+    int check(@Parameters(paramLabel = "FILE", description = FILE) Path file) {
+        return new Check(terminal.plan(file), terminal).run();
+    }
+
+    @Command(description = "Subscribe and print events.")
+    int tail(
+            @Parameters(paramLabel = "FILE", description = FILE) Path file,
+            @Parameters(
+                            paramLabel = "TOPIC",
+                            arity = "0..1",
+                            description = "May have wildcards; by default all the file's topics.")
+                    Optional<String> topic,
+            @Option(names = "--raw", description = "Print messages as they were sent, as lines of JSON.") boolean raw,
+            @Option(
+                            names = "--subscription",
+                            paramLabel = "NAME",
+                            description = "Take the messages off this durable subscription, such as tablewatch.")
+                    Optional<String> subscription,
+            @Option(names = "--count", paramLabel = "N", description = "End after N messages.") Optional<Long> count,
+            @Option(names = "--seconds", paramLabel = "N", description = "End after N seconds.")
+                    Optional<Integer> seconds) {
+        try (var tail = Tail.of(terminal.plan(file), topic, subscription, terminal, raw)) {
+            tail.follow(stopOr(seconds).get(), count.orElse(Long.MAX_VALUE));
+            return Exit.DONE;
+        }
+    }
+
+    @Command(description = "Send the DELETEs or the DROP that a watch holds back.")
+    int release(
+            @Parameters(paramLabel = "FILE", description = FILE) Path file,
+            @Parameters(paramLabel = "WATCH", arity = "0..1", description = WATCH) Optional<String> watch) {
+        return Operate.request(Request.RELEASE, terminal.plan(file), watch, terminal);
+    }
+
+    @Command(description = "Send a watch's stored rows again, as a snapshot.")
+    int resend(
+            @Parameters(paramLabel = "FILE", description = FILE) Path file,
+            @Parameters(paramLabel = "WATCH", arity = "0..1", description = WATCH) Optional<String> watch) {
+        return Operate.request(Request.RESEND, terminal.plan(file), watch, terminal);
+    }
+
+    @Command(description = "Forget a watch's stored state, then send what the database has as a snapshot.")
+    int reset(
+            @Parameters(paramLabel = "FILE", description = FILE) Path file,
+            @Parameters(paramLabel = "WATCH", arity = "0..1", description = WATCH) Optional<String> watch) {
+        return Operate.request(Request.RESET, terminal.plan(file), watch, terminal);
+    }
+
+    /** The time counts from when the supplier is called. */
+    private Supplier<CompletableFuture<?>> stopOr(Optional<Integer> seconds) {
+        CompletableFuture<?> stop = terminal.stop().get();
+        return () -> seconds.<CompletableFuture<?>>map(
+                        time -> stop.copy().completeOnTimeout(null, time, TimeUnit.SECONDS))
+                .orElse(stop);
+    }
+
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {
+                "tablewatch " + requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(unpackaged)")
+            };
+        }
+    }
+}

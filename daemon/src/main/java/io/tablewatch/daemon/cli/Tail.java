@@ -1,0 +1,99 @@
+package io.tablewatch.daemon.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.tablewatch.config.Failure;
+import io.tablewatch.daemon.broker.BrokerAccess;
+import io.tablewatch.daemon.plan.Plan;
+import io.tablewatch.daemon.run.Health;
+import io.tablewatch.publisher.Broker;
+import io.tablewatch.publisher.Envelope;
+import io.tablewatch.publisher.Subscriber;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** {@code tail}: prints what subscribers receive. Once it has subscribed, it outlasts restarts of the broker. */
+final class Tail implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Tail.class);
+    private static final Duration WAIT = Duration.ofMillis(200);
+
+    private final List<Subscriber> subscribers;
+    private final Terminal terminal;
+    private final boolean raw;
+
+    private Tail(List<Subscriber> subscribers, Terminal terminal, boolean raw) {
+        this.subscribers = subscribers;
+        this.terminal = terminal;
+        this.raw = raw;
+    }
+
+    /** Subscribes to the topic, to the durable subscription, or else to all the plan's topics. */
+    static Tail of(Plan plan, Optional<String> topic, Optional<String> subscription, Terminal terminal, boolean raw) {
+        if (topic.isPresent() && subscription.isPresent()) {
+            throw Failure.configuration("A subscription has its own topic.", "Give either TOPIC or --subscription.");
+        }
+        Broker broker = BrokerAccess.of(plan, Logging.SECRETS);
+        List<String> topics = topic.map(List::of).orElse(plan.allTopics());
+        List<Subscriber> subscribers = subscription
+                .map(name -> List.of(Subscriber.durable(broker, name)))
+                .orElseGet(() -> topics.stream()
+                        .map(name -> Subscriber.live(broker, name))
+                        .toList());
+        subscribers.forEach(Subscriber::open);
+        LOG.info("Subscribed to {} at {}.", subscription.orElse(String.join(", ", topics)), broker);
+        return new Tail(subscribers, terminal, raw);
+    }
+
+    void follow(CompletableFuture<?> stop, long count) {
+        var health = new Health("Subscriber", Duration.ofSeconds(2));
+        var outputFailed = new AtomicBoolean();
+        long left = count;
+        for (int turn = 0; left > 0 && !stop.isDone(); turn = (turn + 1) % subscribers.size()) {
+            try {
+                left -= subscribers.get(turn).receive(WAIT, left, messages -> {
+                    outputFailed.set(true);
+                    terminal.write(format(messages));
+                    outputFailed.set(false);
+                });
+                health.succeeded();
+            } catch (Failure failure) {
+                if (outputFailed.get()) {
+                    throw failure;
+                }
+                stop.copy()
+                        .completeOnTimeout(null, health.failed(failure).toMillis(), TimeUnit.MILLISECONDS)
+                        .join();
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        subscribers.forEach(Subscriber::close);
+    }
+
+    private byte[] format(List<Envelope> messages) {
+        var text = new ByteArrayOutputStream();
+        try {
+            for (Envelope message : messages) {
+                if (raw) {
+                    message.writeJsonLine(text);
+                } else {
+                    text.write(EventText.of(message).getBytes(UTF_8));
+                }
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return text.toByteArray();
+    }
+}

@@ -1,0 +1,106 @@
+package io.tablewatch.daemon.plan;
+
+import static java.util.stream.Collectors.joining;
+
+import io.tablewatch.config.Config;
+import io.tablewatch.config.Failure;
+import io.tablewatch.config.Problems;
+import io.tablewatch.config.Secrets;
+import io.tablewatch.config.Settings;
+import io.tablewatch.detector.DetectorKeys;
+import io.tablewatch.publisher.PublisherKeys;
+import io.tablewatch.publisher.Subscription;
+import io.tablewatch.router.TopicRouting;
+import io.tablewatch.state.StateKeys;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A file, checked as far as that is possible without a connection. Every command starts from one.
+ *
+ * @param watches each behind the one that it polls after
+ * @param allTopics wildcard addresses that cover the topics of all watches
+ */
+public record Plan(
+        Settings process,
+        Path stateDirectory,
+        Output output,
+        List<WatchPlan> watches,
+        List<String> allTopics,
+        List<Subscription> subscriptions) {
+
+    public enum Output {
+        EMBEDDED,
+        EXTERNAL,
+        STDOUT
+    }
+
+    /** @throws Failure with all the problems of the file */
+    public static Plan read(Path file, Map<String, String> environment, Secrets secrets) {
+        Config config = Keys.reader(environment, secrets).read(file);
+        Settings process = config.process();
+        if (config.watches().isEmpty()) {
+            throw process.failure(
+                    DetectorKeys.DETECT_STATEMENT, "is missing.", "Give a SELECT to watch, or a changeDetector.table.");
+        }
+        var problems = new Problems();
+        List<WatchPlan> watches = config.watches().stream()
+                .flatMap(settings -> problems.attempt(() -> WatchPlan.of(settings)).stream())
+                .toList();
+        problems.throwIfAny();
+
+        Output output = switch (process.get(PublisherKeys.URL).toLowerCase(Locale.ROOT)) {
+            case "embedded" -> Output.EMBEDDED;
+            case "stdout" -> Output.STDOUT;
+            default -> Output.EXTERNAL;
+        };
+        List<String> allTopics =
+                TopicRouting.covering(watches.stream().map(WatchPlan::routing).toList());
+        Path directory = process.find(StateKeys.DIR).orElseGet(() -> Path.of(file.getFileName() + ".state"));
+        return new Plan(
+                process,
+                config.directory().resolve(directory).normalize(),
+                output,
+                ordered(watches),
+                allTopics,
+                Subscription.configured(process, allTopics));
+    }
+
+    /** The watch of that name; a file with one watch needs none. */
+    public WatchPlan watch(Optional<String> name) {
+        return watches.stream()
+                .filter(watch -> name.map(watch.name()::equalsIgnoreCase).orElse(watches.size() == 1))
+                .findFirst()
+                .orElseThrow(() -> Failure.configuration(
+                        name.map(given -> "The file has no watch named " + given + ".")
+                                .orElse("The file has several watches."),
+                        watches.stream().map(WatchPlan::name).collect(joining(", ", "Name one of: ", "."))));
+    }
+
+    public boolean isDurable() {
+        return process.get(StateKeys.DURABLE);
+    }
+
+    private static List<WatchPlan> ordered(List<WatchPlan> watches) {
+        var ordered = new ArrayList<>(
+                watches.stream().filter(watch -> watch.after().isEmpty()).toList());
+        for (int i = 0; i < ordered.size(); i++) {
+            WatchPlan earlier = ordered.get(i);
+            watches.stream().filter(watch -> watch.follows(earlier)).forEach(ordered::add);
+        }
+        for (WatchPlan watch : watches) {
+            if (watch.after().isPresent() && !ordered.contains(watch)) {
+                throw watch.settings()
+                        .failure(
+                                DaemonKeys.AFTER,
+                                "leads to no watch that polls by itself.",
+                                "Name another watch, and make no circle.");
+            }
+        }
+        return List.copyOf(ordered);
+    }
+}

@@ -1,0 +1,75 @@
+package io.tablewatch.daemon;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.library.dependencies.SlicesRuleDefinition;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ArchitectureTest {
+    private static final JavaClasses PRODUCT = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .withImportOption(location -> !location.contains("testkit"))
+            .importPackages("io.tablewatch");
+
+    private static final Map<String, List<String>> MAY_USE = Map.of(
+            "config", List.of(),
+            "event", List.of(),
+            "jdbc", List.of("config", "event"),
+            "state", List.of("config", "event", "jdbc"),
+            "detector", List.of("config", "event", "jdbc", "state"),
+            "router", List.of("config", "event", "jdbc"),
+            "publisher", List.of("config", "event", "state"));
+
+    @Test
+    void aModuleUsesOnlyThoseThatItMay() {
+        MAY_USE.forEach((module, allowed) -> noClasses()
+                .that()
+                .resideInAPackage(packageOf(module))
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(Stream.concat(MAY_USE.keySet().stream(), Stream.of("daemon"))
+                        .filter(other -> !other.equals(module) && !allowed.contains(other))
+                        .map(ArchitectureTest::packageOf)
+                        .toArray(String[]::new))
+                .check(PRODUCT));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "jakarta.jms.., publisher",
+        "org.jdbi.., state",
+        "com.zaxxer.., jdbc",
+        "jakarta.xml.., event",
+        "org.quartz.., daemon"
+    })
+    void aLibraryStaysInItsModule(String library, String module) {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage(packageOf(module))
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage(library)
+                .check(PRODUCT);
+    }
+
+    @Test
+    void thePackagesOfTheDaemonFormNoCycle() {
+        SlicesRuleDefinition.slices()
+                .matching("io.tablewatch.daemon.(*)..")
+                .should()
+                .beFreeOfCycles()
+                .check(PRODUCT);
+    }
+
+    private static String packageOf(String module) {
+        return "io.tablewatch." + module + "..";
+    }
+}

@@ -1,0 +1,67 @@
+package io.tablewatch.daemon;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.tablewatch.daemon.cli.Main;
+import io.tablewatch.testkit.Processes;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+
+/** {@code tablewatch} as a process of its own, whose output goes to files. */
+final class DaemonProcess implements AutoCloseable {
+    private final Process process;
+    private final Path log;
+    private final Path output;
+
+    DaemonProcess(Path directory, String... arguments) {
+        log = directory.resolve(UUID.randomUUID() + ".log");
+        output = Path.of(log + ".out");
+        process = Processes.start(new ProcessBuilder(
+                        Processes.java(List.of("-Xmx256m", "-XX:TieredStopAtLevel=1"), Main.class.getName(), arguments))
+                .redirectError(log.toFile())
+                .redirectOutput(output.toFile()));
+    }
+
+    static DaemonProcess run(Path file) {
+        return new DaemonProcess(file.getParent(), "run", file.toString()).awaitLog("Started");
+    }
+
+    DaemonProcess awaitLog(String text) {
+        await().atMost(Duration.ofSeconds(60))
+                .untilAsserted(() -> assertThat(log()).contains(text));
+        return this;
+    }
+
+    String log() {
+        return Processes.read(log);
+    }
+
+    String output() {
+        return Processes.read(output);
+    }
+
+    /** The complete lines so far. */
+    List<Received> messages() {
+        String lines = output();
+        return Received.ofLines(lines.substring(0, lines.lastIndexOf('\n') + 1));
+    }
+
+    int exit() {
+        return process.onExit().orTimeout(60, TimeUnit.SECONDS).join().exitValue();
+    }
+
+    int terminate() {
+        process.destroy();
+        return exit();
+    }
+
+    /** As {@code kill -9}. */
+    @Override
+    public void close() {
+        Processes.kill(process);
+    }
+}

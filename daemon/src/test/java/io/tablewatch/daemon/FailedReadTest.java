@@ -1,0 +1,151 @@
+package io.tablewatch.daemon;
+
+import static io.tablewatch.testkit.DatabaseKind.MARIADB;
+import static io.tablewatch.testkit.DatabaseKind.POSTGRESQL;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.tablewatch.detector.Outcome;
+import io.tablewatch.testkit.DatabaseKind;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** A read that fails, in whatever way, invents nothing and loses nothing. */
+class FailedReadTest extends ScenarioTest {
+
+    @ParameterizedTest
+    @EnumSource(names = {"POSTGRESQL", "MARIADB"})
+    void anOutageIsNoDrop(DatabaseKind kind) {
+        var watch = on(kind).started().sql("UPDATE t SET a = '9' WHERE k = 'a'");
+        kind.server().stop();
+        try {
+            for (int poll = 0; poll < 3; poll++) {
+                assertThat(watch.failure()).contains("Check that the database is running");
+            }
+        } finally {
+            kind.server().start();
+        }
+        assertThat(watch.commands()).containsExactly("UPDATE a");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"H2, 'SYSTEM_RANGE(1, 20000) AS n(x)'", "POSTGRESQL, 'generate_series(1, 20000) AS n(x)'"})
+    void aScanThatDiesPartWayDeletesNothing(DatabaseKind kind, String numbers) {
+        var watch = on(kind).sql("CREATE TABLE t AS SELECT x AS k, 1 AS d FROM " + numbers)
+                .configure(
+                        "changeDetector.detectStatement=SELECT k, 100 / d AS v FROM t",
+                        "changeDetector.groupColName=k",
+                        "changeDetector.ignoreExistingDataOnStartup=true");
+        watch.poll();
+        assertThat(watch.sql("INSERT INTO t VALUES (0, 1)", "UPDATE t SET d = 0 WHERE k = 19990")
+                        .failure())
+                .containsIgnoringCase("division by zero");
+        assertThat(watch.sql("UPDATE t SET d = 2 WHERE k = 19990", "DELETE FROM t WHERE k = 0")
+                        .commands())
+                .containsExactly("UPDATE 19990");
+    }
+
+    @Test
+    void aRevokedGrantIsNoDrop() {
+        var watch = on(POSTGRESQL).started();
+        assertThat(watch.sql("REVOKE SELECT ON t FROM " + watch.database.user(), "UPDATE t SET a = '9' WHERE k = 'a'")
+                        .failure())
+                .contains("Grant");
+        assertThat(watch.sql("GRANT SELECT ON t TO " + watch.database.user()).commands())
+                .containsExactly("UPDATE a");
+        assertThat(watch.sql("REVOKE USAGE ON SCHEMA public FROM PUBLIC").failure())
+                .contains("does not exist");
+    }
+
+    @Test
+    void aTableThatIsMissingOrForbiddenIsHeldUntilItReturnsOrIsReleased() {
+        var watch = on(MARIADB).started();
+        String user = watch.database.user();
+        watch.sql(
+                        "CREATE TABLE u (x INT)",
+                        "GRANT SELECT ON u TO " + user,
+                        "REVOKE SELECT ON " + user + ".* FROM " + user)
+                .close();
+        assertThat(watch.failure()).contains("missing or forbidden", "tablewatch release");
+        assertThat(watch.sql("GRANT SELECT ON t TO " + user).poll()).isEmpty();
+
+        assertThat(watch.sql("REVOKE SELECT ON t FROM " + user, "DROP TABLE t").failure())
+                .contains("missing or forbidden");
+        assertThat(watch.command("release").outcome()).isEqualTo(new Outcome.Completed(0, 2));
+        assertThat(Received.summaries(watch.delivered())).containsExactly("DROP a", "DROP b");
+        assertThat(watch.outcome()).isInstanceOf(Outcome.Waiting.class);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "H2 | SELECT SUM(x) FROM SYSTEM_RANGE(1, 100000000000)",
+                "SQLITE | WITH RECURSIVE n(x) AS (SELECT 1 UNION ALL SELECT x + 1 FROM n) SELECT sum(x) FROM n",
+                "POSTGRESQL | SELECT pg_sleep(0.01)::text AS x FROM generate_series(1, 100000)",
+                "MARIADB | SELECT SLEEP(1000) AS x"
+            })
+    void aSlowStatementTimesOut(DatabaseKind kind, String statement) {
+        assertThat(on(kind).configure("changeDetector.detectStatement=" + statement, "db.queryTimeout=1s")
+                        .failure())
+                .contains("raise db.queryTimeout");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"SQLITE", "POSTGRESQL", "MARIADB"})
+    void aStatementThatWritesIsRefusedEvenForTheOwner(DatabaseKind kind) {
+        var watch = on(kind).started();
+        watch.close();
+        Cli.write(
+                watch.file,
+                "mom.url=stdout\nchangeDetector.detectStatement=DELETE FROM t RETURNING k\ndb.url="
+                        + watch.database.ownerUrl());
+        assertThat(watch.failure()).containsPattern("(?i)read.?only");
+        assertThat(watch.database.query("SELECT * FROM t")).hasSize(2);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "POSTGRESQL | SELECT pid FROM pg_stat_activity WHERE state LIKE 'idle in%'",
+                "MARIADB | SELECT trx_id FROM information_schema.innodb_trx"
+            })
+    void noTransactionOutlivesAPoll(DatabaseKind kind, String openTransactions) {
+        assertThat(on(kind).started().database.query(openTransactions)).isEmpty();
+    }
+
+    /** The sequence makes the statement miss a row at its second run only, as a locking engine might. */
+    @Test
+    void whereAReadMayMissRowsASecondOneConfirms() {
+        var watch = on(DatabaseKind.H2)
+                .sql("CREATE TABLE t AS SELECT x AS k FROM SYSTEM_RANGE(1, 3)", "CREATE SEQUENCE reads")
+                .configure(
+                        "changeDetector.detectStatement=SELECT k FROM t WHERE NEXT VALUE FOR reads NOT IN (8, 12)",
+                        "changeDetector.groupColName=k",
+                        "db.isolation=read-uncommitted");
+        assertThat(watch.poll()).hasSize(3);
+        assertThat(watch.poll()).isEmpty();
+        assertThat(watch.sql("DELETE FROM t WHERE k = 1").commands()).containsExactly("DELETE 1");
+    }
+
+    @Test
+    void aRewriteThatCommitsWhileTheScanWaitsIsNoDeletion() throws SQLException {
+        var watch = on(POSTGRESQL).started("db.isolation=repeatable-read");
+        try (Connection owner = watch.database.connectAsOwner()) {
+            owner.setAutoCommit(false);
+            owner.createStatement().execute("TRUNCATE t; INSERT INTO t VALUES ('a', '1', 'x'), ('b', '2', 'y')");
+            var poll = CompletableFuture.supplyAsync(watch::outcome);
+            await().until(() -> !watch.database
+                    .query("SELECT 1 FROM pg_locks WHERE NOT granted")
+                    .isEmpty());
+            owner.commit();
+            assertThat(poll.join()).isEqualTo(new Outcome.Completed(2, 0));
+        }
+    }
+}

@@ -1,0 +1,63 @@
+package io.tablewatch.daemon;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tablewatch.event.Change;
+import io.tablewatch.event.Row;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** A consumer that applies events as the manual says, and objects to any that is doubled, late or impossible. */
+final class Replica {
+    private final Map<Row, List<Row>> groups = new HashMap<>();
+    private final Set<Row> inSnapshot = new HashSet<>();
+    private final Set<Object> eventIds = new HashSet<>();
+    private long lastSequence;
+
+    void apply(List<Received> messages) {
+        messages.forEach(this::apply);
+    }
+
+    List<List<String>> rows() {
+        return groups.values().stream()
+                .flatMap(List::stream)
+                .map(row -> row.values().stream()
+                        .map(value -> value.isNull() ? null : value.text())
+                        .toList())
+                .toList();
+    }
+
+    private void apply(Received message) {
+        assertThat(eventIds.add(message.properties().get("_eventId")))
+                .as("new event id")
+                .isTrue();
+        assertThat(message.sequence()).isEqualTo(++lastSequence);
+        Change change = message.change();
+        assertThat(change.command().name()).isEqualTo(message.command());
+        boolean continues = (int) message.properties().getOrDefault("_part", 1) > 1;
+        if (!message.has("_snapshot") && !message.properties().containsKey("_part")) {
+            assertThat(change.rows().stream().flatMap(row -> row.before().stream()))
+                    .as("the old rows of %s", message)
+                    .containsExactlyInAnyOrderElementsOf(groups.getOrDefault(change.group(), List.of()));
+        }
+        switch (change.command()) {
+            case INSERT, UPDATE -> {
+                groups.compute(change.group(), (group, rows) -> continues ? rows : new ArrayList<>())
+                        .addAll(change.currentRows());
+                if (message.has("_snapshot")) {
+                    inSnapshot.add(change.group());
+                }
+            }
+            case DELETE, DROP -> groups.remove(change.group());
+            case CREATE, ALTER -> {}
+        }
+        if (message.has("_snapshotEnd")) {
+            groups.keySet().retainAll(inSnapshot);
+            inSnapshot.clear();
+        }
+    }
+}

@@ -1,0 +1,115 @@
+package io.tablewatch.daemon;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tablewatch.config.Secrets;
+import io.tablewatch.daemon.plan.Plan;
+import io.tablewatch.daemon.run.Engine;
+import io.tablewatch.detector.Outcome;
+import io.tablewatch.testkit.DatabaseKind;
+import io.tablewatch.testkit.TestDatabase;
+import java.io.ByteArrayOutputStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** A file and a real database, with the engine's polls driven by the test. Messages go to standard output. */
+final class Scenario implements AutoCloseable {
+    final TestDatabase database;
+    final Path file;
+
+    private final ByteArrayOutputStream stdout = new ByteArrayOutputStream();
+    private Plan plan;
+    private Engine engine;
+
+    Scenario(DatabaseKind kind, Path directory) {
+        database = kind.create(directory);
+        file = directory.resolve("watch.properties");
+    }
+
+    /** Writes the file anew, and so restarts. */
+    Scenario configure(String... lines) {
+        Cli.write(file, database.properties() + "mom.url=stdout\n" + String.join("\n", lines));
+        close();
+        return this;
+    }
+
+    /** The usual table, with the rows (a, 1, x) and (b, 2, y), grouped by {@code k} and polled once. */
+    Scenario started(String... moreLines) {
+        sql(
+                "CREATE TABLE t (k VARCHAR(20), a VARCHAR(20), b VARCHAR(20))",
+                "INSERT INTO t VALUES ('a', '1', 'x'), ('b', '2', 'y')");
+        watchT(moreLines);
+        assertThat(commands()).containsExactly("INSERT a", "INSERT b");
+        return this;
+    }
+
+    Scenario watchT(String... moreLines) {
+        return configure(
+                "changeDetector.detectStatement=SELECT * FROM t",
+                "changeDetector.groupColName=k",
+                String.join("\n", moreLines));
+    }
+
+    Scenario sql(String... statements) {
+        database.execute(statements);
+        return this;
+    }
+
+    Outcome outcome() {
+        if (engine == null) {
+            plan = Plan.read(file, Map.of(), new Secrets());
+            engine = Engine.open(plan, new Secrets(), stdout);
+        }
+        return engine.poll(plan.watches().get(0)).run();
+    }
+
+    List<Received> delivered() {
+        engine.deliver();
+        String lines = stdout.toString(UTF_8);
+        stdout.reset();
+        return Received.ofLines(lines);
+    }
+
+    /** The messages of a poll, after which one more must be silent. */
+    List<Received> poll() {
+        assertThat(outcome()).isInstanceOfAny(Outcome.Completed.class, Outcome.Waiting.class);
+        List<Received> messages = delivered();
+        assertThat(outcome()).isInstanceOfAny(Outcome.Completed.class, Outcome.Waiting.class);
+        assertThat(delivered()).as("a second poll").isEmpty();
+        return messages;
+    }
+
+    Received one() {
+        List<Received> messages = poll();
+        assertThat(messages).hasSize(1);
+        return messages.get(0);
+    }
+
+    List<String> commands() {
+        return Received.summaries(poll());
+    }
+
+    /** The message of a poll that must fail and send nothing. */
+    String failure() {
+        Outcome outcome = outcome();
+        assertThat(outcome).isInstanceOf(Outcome.Failed.class);
+        assertThat(delivered()).isEmpty();
+        return ((Outcome.Failed) outcome).failure().getMessage();
+    }
+
+    Scenario command(String name) {
+        assertThat(Cli.run(name, file.toString()).exit()).isZero();
+        return this;
+    }
+
+    /** The next poll starts a new engine on the same state. */
+    @Override
+    public void close() {
+        if (engine != null) {
+            engine.close();
+            engine = null;
+        }
+    }
+}

@@ -1,0 +1,24 @@
+package io.tablewatch.daemon;
+
+import io.tablewatch.daemon.run.Resources;
+import io.tablewatch.testkit.DatabaseKind;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Gives each test a directory, and closes what it opened. */
+abstract class ScenarioTest {
+    @TempDir
+    Path directory;
+
+    final Resources resources = new Resources();
+
+    Scenario on(DatabaseKind kind) {
+        return resources.add(new Scenario(kind, directory));
+    }
+
+    @AfterEach
+    void closeResources() {
+        resources.close();
+    }
+}

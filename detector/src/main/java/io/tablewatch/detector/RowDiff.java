@@ -1,0 +1,71 @@
+package io.tablewatch.detector;
+
+import io.tablewatch.event.Column;
+import io.tablewatch.event.Row;
+import io.tablewatch.event.RowChange;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+
+/** Pairs the old rows of a group with its new ones. */
+final class RowDiff {
+    private final int[] key;
+    private final UnaryOperator<Row> significant;
+
+    RowDiff(List<Column> columns, List<String> ignored) {
+        key = IntStream.range(0, columns.size())
+                .filter(i -> columns.get(i).key())
+                .toArray();
+        int[] compared = Columns.except(columns, ignored);
+        significant = compared.length == columns.size() ? row -> row : row -> row.select(compared);
+    }
+
+    /** The new rows in their order, then the old rows that nothing replaced. Equal rows pair before equal keys. */
+    List<RowChange> between(List<Row> before, List<Row> after) {
+        var changes = new RowChange[after.size()];
+        var paired = new BitSet();
+        if (!before.isEmpty() && !after.isEmpty()) {
+            pair(before, after, significant, (old, row) -> new RowChange.Unchanged(row), changes, paired);
+            if (key.length > 0 || (before.size() == 1 && after.size() == 1)) {
+                pair(before, after, row -> row.select(key), RowChange.Updated::new, changes, paired);
+            }
+        }
+        var all = new ArrayList<RowChange>(after.size());
+        for (int i = 0; i < changes.length; i++) {
+            all.add(changes[i] == null ? new RowChange.Added(after.get(i)) : changes[i]);
+        }
+        for (int i = paired.nextClearBit(0); i < before.size(); i = paired.nextClearBit(i + 1)) {
+            all.add(new RowChange.Removed(before.get(i)));
+        }
+        return all;
+    }
+
+    /** Pairs, first with first, the rows that are still single and agree in their identity. */
+    private static void pair(
+            List<Row> before,
+            List<Row> after,
+            UnaryOperator<Row> identity,
+            BiFunction<Row, Row, RowChange> change,
+            RowChange[] changes,
+            BitSet paired) {
+        var singles = new HashMap<Row, Deque<Integer>>();
+        for (int i = paired.nextClearBit(0); i < before.size(); i = paired.nextClearBit(i + 1)) {
+            singles.computeIfAbsent(identity.apply(before.get(i)), unused -> new ArrayDeque<>(1))
+                    .add(i);
+        }
+        for (int i = 0; i < changes.length && !singles.isEmpty(); i++) {
+            Deque<Integer> candidates = changes[i] == null ? singles.get(identity.apply(after.get(i))) : null;
+            if (candidates != null && !candidates.isEmpty()) {
+                int old = candidates.remove();
+                paired.set(old);
+                changes[i] = change.apply(before.get(old), after.get(i));
+            }
+        }
+    }
+}

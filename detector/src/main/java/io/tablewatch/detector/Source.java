@@ -1,0 +1,264 @@
+package io.tablewatch.detector;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tablewatch.config.Failure;
+import io.tablewatch.config.Key;
+import io.tablewatch.config.Settings;
+import io.tablewatch.event.Column;
+import io.tablewatch.event.Packer;
+import io.tablewatch.event.Row;
+import io.tablewatch.jdbc.Catalog;
+import io.tablewatch.jdbc.Cursor;
+import io.tablewatch.jdbc.Database;
+import io.tablewatch.jdbc.DatabaseKeys;
+import io.tablewatch.jdbc.GroupSql;
+import io.tablewatch.jdbc.Isolation;
+import io.tablewatch.jdbc.ResultColumn;
+import io.tablewatch.jdbc.Sql;
+import io.tablewatch.jdbc.TableName;
+import io.tablewatch.jdbc.Transaction;
+import io.tablewatch.jdbc.Trouble;
+import io.tablewatch.state.WatchState;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a watch's statements, and works out the shape of their results. Remembers what the catalog said. */
+final class Source {
+    /** What an error of the detect statement says about the table. */
+    enum Absence {
+        CERTAIN,
+        IN_DOUBT
+    }
+
+    private record Target(Sql sql, Optional<TableName> table, List<String> groupColumns) {}
+
+    private final Watch watch;
+    private final Settings settings;
+    private final Database database;
+    private final Optional<Isolation> isolation;
+    private final Optional<GroupSql> meat;
+    private final String definition;
+
+    private @Nullable Target target;
+    private List<List<ResultColumn>> described = List.of();
+    private WatchState.Shape shape = WatchState.Shape.UNKNOWN;
+
+    Source(Watch watch, Database database) {
+        this.watch = watch;
+        this.settings = watch.settings();
+        this.database = database;
+        this.meat = watch.meat().map(GroupSql::new);
+        this.isolation = settings.find(DatabaseKeys.ISOLATION).or(() -> database.defaultIsolation(meat.isPresent()));
+        this.definition = watch.definition();
+    }
+
+    Transaction begin() {
+        return database.read(isolation, settings.get(DatabaseKeys.QUERY_TIMEOUT));
+    }
+
+    /** False where a row that moves during a scan can be missed, or seen twice. */
+    boolean readsSnapshot() {
+        return database.readsSnapshot(isolation);
+    }
+
+    String definition() {
+        return definition;
+    }
+
+    Sql detectStatement(Transaction transaction) throws SQLException {
+        if (target == null) {
+            target = resolve(transaction.catalog());
+        }
+        return target.sql();
+    }
+
+    /** Asks the catalog anew next time: after an error, the table may come back as another. */
+    void forget() {
+        target = null;
+        described = List.of();
+    }
+
+    Grouping grouping(List<ResultColumn> result) {
+        List<Column> detected = Columns.of(result, settings, statementKey());
+        int[] group =
+                Columns.require(detected, requireNonNull(target).groupColumns(), settings, DetectorKeys.GROUP_COLUMNS);
+        // Without a meat statement ignored columns are stored and sent, so a digest that vouches for rows covers them.
+        boolean hashesAll = meat.isEmpty() || watch.ignoreColumns().isEmpty();
+        return new Grouping(
+                detected, group, database::pads, hashesAll ? null : Columns.except(detected, watch.ignoreColumns()));
+    }
+
+    /**
+     * The shape of what was just read. No cursor may be open, since some drivers would then load it whole.
+     *
+     * @param quiet whether no group differs, which spares the meat statement
+     */
+    WatchState.Shape shape(Transaction transaction, List<ResultColumn> detected, Grouping grouping, boolean quiet)
+            throws SQLException {
+        if (quiet && !described.isEmpty() && described.get(0).equals(detected)) {
+            return shape;
+        }
+        List<ResultColumn> sent = meat.isEmpty() ? detected : describeMeat(transaction, grouping.groupColumns());
+        if (!described.equals(List.of(detected, sent))) {
+            shape = buildShape(transaction.catalog(), detected, sent, grouping.groupColumns());
+            described = List.of(detected, sent);
+        }
+        return shape;
+    }
+
+    /** The rows of the meat statement for one group, packed. */
+    byte[] meatOf(Transaction transaction, Row group) {
+        var rows = new Packer();
+        var row = new Packer();
+        try (Cursor cursor = transaction.query(meat.orElseThrow().bind(shape.groupColumns(), group))) {
+            for (int count = 1; cursor.next(row); count++) {
+                GroupLimit.check(count, rows.block(row.array(), 0, row.size()).size());
+                row.clear();
+            }
+            if (cursor.columns().size() != shape.columns().size()) {
+                throw new SQLException("Its columns changed during the poll");
+            }
+            return rows.toByteArray();
+        } catch (SQLException e) {
+            throw database.failure(DetectorKeys.MEAT_STATEMENT.name(), e);
+        }
+    }
+
+    /**
+     * Whether the error means that the watch's table is gone. An error may concern any table of a join, or a mistyped
+     * statement, so a table that was there counts as gone only when the catalog agrees.
+     */
+    Optional<Absence> absence(SQLException error, WatchState state) {
+        Trouble trouble = database.classify(error);
+        if (state.phase() != WatchState.Phase.PRESENT) {
+            boolean stillGone = state.phase() == WatchState.Phase.DROPPED && trouble == Trouble.MISSING_OR_FORBIDDEN;
+            return trouble == Trouble.MISSING_TABLE || stillGone ? Optional.of(Absence.CERTAIN) : Optional.empty();
+        }
+        List<String> name = state.shape().source();
+        if (trouble == Trouble.MISSING_OR_FORBIDDEN || (trouble == Trouble.MISSING_TABLE && name.isEmpty())) {
+            return Optional.of(Absence.IN_DOUBT);
+        }
+        if (trouble != Trouble.MISSING_TABLE) {
+            return Optional.empty();
+        }
+        try (Transaction transaction = begin()) {
+            boolean exists = transaction.catalog().exists(new TableName(name.get(0), name.get(1), name.get(2)));
+            return exists ? Optional.empty() : Optional.of(Absence.CERTAIN);
+        } catch (SQLException e) {
+            throw database.failure("Reading the catalog", e);
+        }
+    }
+
+    Failure failure(SQLException error) {
+        return database.failure(statementKey().name(), error);
+    }
+
+    private Key<String> statementKey() {
+        return watch.query() instanceof Watch.Query.Select ? DetectorKeys.DETECT_STATEMENT : DetectorKeys.TABLE;
+    }
+
+    /** A table that the catalog does not show is asked for as written: the database finds it, or says why not. */
+    private Target resolve(Catalog catalog) throws SQLException {
+        String written = watch.query().written();
+        if (watch.query() instanceof Watch.Query.Select) {
+            return new Target(Sql.of(written), Optional.empty(), watch.groupColumns());
+        }
+        Optional<TableName> table = catalog.find(written);
+        Sql sql = Sql.of("SELECT * FROM " + catalog.quoted(table.isPresent() ? table.get() : catalog.parse(written)));
+        boolean byPrimaryKey = watch.groupColumns().isEmpty() && table.isPresent();
+        return new Target(sql, table, byPrimaryKey ? catalog.primaryKey(table.get()) : watch.groupColumns());
+    }
+
+    private List<ResultColumn> describeMeat(Transaction transaction, List<Column> groupColumns) {
+        try {
+
+            return transaction.describe(meat.orElseThrow().bindNulls(groupColumns));
+        } catch (SQLException e) {
+            throw database.failure(DetectorKeys.MEAT_STATEMENT.name(), e);
+        }
+    }
+
+    private WatchState.Shape buildShape(
+            Catalog catalog, List<ResultColumn> detected, List<ResultColumn> sent, List<Column> groupColumns)
+            throws SQLException {
+        Optional<TableName> named = requireNonNull(target).table();
+        Optional<TableName> source = named.or(() -> firstTable(detected));
+        boolean isInCatalog = source.isPresent() && catalog.exists(source.get());
+        Optional<String> configured = settings.find(DetectorKeys.TABLE_NAME);
+        String table = configured.or(() -> source.map(TableName::name)).orElse(watch.name());
+
+        List<Column> columns =
+                Columns.of(sent, settings, meat.isEmpty() ? statementKey() : DetectorKeys.MEAT_STATEMENT);
+        List<String> key = watch.keyColumns().isEmpty()
+                ? primaryKey(catalog, sent, meat.isEmpty() ? named : Optional.empty())
+                : watch.keyColumns();
+        List<Column> keyColumns = Arrays.stream(Columns.require(columns, key, settings, DetectorKeys.KEY_COLUMNS))
+                .mapToObj(columns::get)
+                .toList();
+        List<Column> detectedColumns = Columns.of(detected, settings, statementKey());
+        checkIgnored(
+                detectedColumns,
+                columns,
+                Stream.concat(groupColumns.stream(), keyColumns.stream()).toList());
+        return new WatchState.Shape(
+                definition,
+                watch.digestBasis(),
+                table,
+                source.filter(name -> isInCatalog)
+                        .map(name -> List.of(name.catalog(), name.schema(), name.name()))
+                        .orElse(List.of()),
+                detectedColumns,
+                groupColumns,
+                watch.keyColumns().isEmpty() ? List.of() : Columns.names(keyColumns),
+                columns.stream()
+                        .map(column -> column.withKey(keyColumns.contains(column)))
+                        .map(column -> configured.map(column::withTable).orElse(column))
+                        .toList());
+    }
+
+    private void checkIgnored(List<Column> detected, List<Column> sent, List<Column> identifying) {
+        for (String name : watch.ignoreColumns()) {
+            if (Columns.find(detected, name) < 0) {
+                Columns.require(sent, List.of(name), settings, DetectorKeys.IGNORE_COLUMNS);
+            }
+            if (identifying.stream().anyMatch(column -> Columns.find(List.of(column), name) == 0)) {
+                throw settings.failure(
+                        DetectorKeys.IGNORE_COLUMNS,
+                        "names " + name + ", which is a group or key column.",
+                        "Take it off the list.");
+            }
+        }
+    }
+
+    /** The labels of the primary key, if the result draws on one table and has the whole key. */
+    private static List<String> primaryKey(Catalog catalog, List<ResultColumn> result, Optional<TableName> named)
+            throws SQLException {
+        Optional<TableName> table = named.or(() -> firstTable(result));
+        if (table.isEmpty()
+                || result.stream()
+                                .flatMap(column -> column.table().stream())
+                                .distinct()
+                                .count()
+                        > 1) {
+            return List.of();
+        }
+        List<String> key = catalog.primaryKey(table.get());
+        List<String> labels = key.stream()
+                .flatMap(name -> result.stream()
+                        .filter(column -> column.baseName().equals(name)
+                                && (named.isPresent() || column.table().isPresent()))
+                        .limit(1))
+                .map(column -> column.column().name())
+                .toList();
+        return labels.size() == key.size() ? labels : List.of();
+    }
+
+    private static Optional<TableName> firstTable(List<ResultColumn> result) {
+        return result.stream().flatMap(column -> column.table().stream()).findFirst();
+    }
+}

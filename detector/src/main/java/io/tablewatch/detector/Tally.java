@@ -1,0 +1,173 @@
+package io.tablewatch.detector;
+
+import io.tablewatch.config.Failure;
+import io.tablewatch.event.Packer;
+import io.tablewatch.state.StoredGroup;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Optional;
+
+/**
+ * Compares one scan with the map, in one pass and for rows in any order.
+ *
+ * <p>A group's digest is the sum of its rows' digests. Neighbouring rows of one group form a run. A run that has its
+ * group's stored digest is the stored rows, and is only ticked off. Any other is staged, and the runs of a group are
+ * added up when the scan has ended. Closing frees the slots of new groups that were not stored. Not thread-safe.
+ */
+final class Tally implements AutoCloseable {
+    private static final int MAX_RUN_BYTES = 1 << 20;
+    /** A group value becomes a topic and a message property, which the broker keeps in one journal record. */
+    private static final int MAX_KEY_BYTES = 16 << 10;
+
+    private final GroupMap map;
+    private final Grouping grouping;
+    private final Hasher hasher;
+    private final boolean trusted;
+    private final Staging staging;
+
+    private final BitSet matched = new BitSet();
+    /** Per stored group, the sum of its staged runs: digest high, digest low, rows. */
+    private final LongPages sums = new LongPages();
+
+    private Packer key = new Packer();
+    private Packer runKey = new Packer();
+    private final Packer run = new Packer();
+    private long runHigh;
+    private long runLow;
+    private int runRows;
+    private int expectedSlot;
+    private long rows;
+
+    /** @param trusted false if the map's digests were made in another way, so that every group must be staged */
+    Tally(GroupMap map, Grouping grouping, Hash hash, boolean trusted, Path scratch) {
+        this.map = map;
+        this.grouping = grouping;
+        this.hasher = new Hasher(hash);
+        this.trusted = trusted;
+        this.staging = new Staging(scratch);
+    }
+
+    void add(byte[] cells, int from, int to) {
+        grouping.packKey(cells, from, to, key);
+        if (run.size() > MAX_RUN_BYTES
+                || !Arrays.equals(key.array(), 0, key.size(), runKey.array(), 0, runKey.size())) {
+            endRun();
+            Packer spare = runKey;
+            runKey = key;
+            key = spare;
+        }
+        grouping.hash(cells, from, to, hasher);
+        runHigh += hasher.high();
+        runLow += hasher.low();
+        runRows++;
+        run.block(cells, from, to);
+    }
+
+    /** To be called after the last row, too. */
+    void endRun() {
+        if (runRows == 0) {
+            return;
+        }
+        // Results tend to keep their order, and a digest covers its key: so this guess mostly saves the look-up.
+        int slot = runMatches(expectedSlot) ? expectedSlot : map.findOrReserve(runKey.array(), runKey.size());
+        if (runMatches(slot) && !matched.get(slot) && !staging.has(slot)) {
+            matched.set(slot);
+        } else {
+            stage(slot);
+        }
+        expectedSlot = slot + 1;
+        rows += runRows;
+        run.clear();
+        runHigh = 0;
+        runLow = 0;
+        runRows = 0;
+    }
+
+    long rows() {
+        return rows;
+    }
+
+    boolean trusted() {
+        return trusted;
+    }
+
+    /** The groups that are new or may differ, in the order in which the result first showed them. */
+    int[] differing() {
+        return staging.slots()
+                .filter(slot -> matched.get(slot)
+                        || !trusted
+                        || !map.matches(slot, sums.get(3L * slot), sums.get(3L * slot + 1), stagedRows(slot)))
+                .toArray();
+    }
+
+    /** Every group of the result. */
+    int[] present() {
+        BitSet slots = map.slots();
+        slots.andNot(vanished());
+        return slots.stream().toArray();
+    }
+
+    /** The stored groups of which the result had no row. */
+    BitSet vanished() {
+        BitSet slots = map.slots();
+        slots.andNot(matched);
+        staging.slots().forEach(slots::clear);
+        return slots;
+    }
+
+    /** The stored groups that now have fewer rows, or more. */
+    BitSet resized() {
+        BitSet slots = vanished();
+        staging.slots().filter(slot -> growth(slot) != 0).forEach(slots::set);
+        return slots;
+    }
+
+    long missingRows() {
+        return resized().stream().mapToLong(slot -> Math.max(0, -growth(slot))).sum();
+    }
+
+    /** The group as the result had it. Unless it is new, {@code stored} must be given. */
+    StoredGroup found(int slot, Optional<StoredGroup> stored) {
+        return staging.has(slot)
+                ? staging.group(slot, stored.filter(group -> includesStored(slot)))
+                : stored.orElseThrow();
+    }
+
+    /** Whether the result had the group's stored rows as a run, which was therefore not staged. */
+    boolean includesStored(int slot) {
+        return matched.get(slot);
+    }
+
+    @Override
+    public void close() {
+        staging.slots().filter(slot -> map.count(slot) == 0).forEach(map::remove);
+        staging.close();
+    }
+
+    private boolean runMatches(int slot) {
+        return trusted && map.matches(slot, runHigh, runLow, runRows);
+    }
+
+    private void stage(int slot) {
+        staging.add(slot, runKey, runHigh, runLow, runRows, run);
+        if (map.count(slot) > 0) {
+            sums.add(3L * slot, runHigh);
+            sums.add(3L * slot + 1, runLow);
+            sums.add(3L * slot + 2, runRows);
+        }
+        if (runKey.size() > MAX_KEY_BYTES) {
+            throw Failure.operation(
+                    "A group value has " + runKey.size() + " bytes, and the limit is 16 KB.",
+                    "Set changeDetector.groupColName to a shorter column.");
+        }
+    }
+
+    private long stagedRows(int slot) {
+        return sums.get(3L * slot + 2);
+    }
+
+    private long growth(int slot) {
+        return stagedRows(slot) - (matched.get(slot) ? 0 : map.count(slot));
+    }
+}

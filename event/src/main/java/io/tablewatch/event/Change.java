@@ -1,0 +1,43 @@
+package io.tablewatch.event;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * One event. To apply it, replace the group's rows by {@link #currentRows}; DELETE and DROP leave none.
+ *
+ * @param group the values of the group columns; empty for an event about the table, and where there is no group column
+ * @param rows the group's rows in the order of the query, then the rows that left it
+ */
+public record Change(Command command, List<Column> columns, Row group, List<RowChange> rows) {
+
+    public static Change ofTable(Command command, List<Column> columns) {
+        return new Change(command, columns, Row.EMPTY, List.of());
+    }
+
+    public List<Row> currentRows() {
+        return rows.stream().flatMap(row -> row.after().stream()).toList();
+    }
+
+    public Change withRows(List<RowChange> others) {
+        return new Change(command, columns, group, others);
+    }
+
+    /**
+     * The group as one value. Those of several columns are joined by commas, where a backslash protects a comma or a
+     * backslash, and {@code \N} is NULL.
+     */
+    public Optional<Value> ident() {
+        List<Value> values = group.values();
+        if (values.size() <= 1) {
+            return values.stream().findFirst();
+        }
+        return Optional.of(Value.of(values.stream()
+                .map(value -> value.isNull()
+                        ? "\\N"
+                        : value.text().replace("\\", "\\\\").replace(",", "\\,"))
+                .collect(joining(","))));
+    }
+}

@@ -1,0 +1,42 @@
+package io.tablewatch.event;
+
+import java.sql.Types;
+
+/**
+ * A result column, as the driver describes it. Texts that the driver does not know are empty, and numbers are 0.
+ *
+ * @param name the label, so an {@code AS} alias counts
+ * @param type the database's own name for the type
+ * @param jdbcType from {@link Types}; the XML does not carry it, so subscribers see {@code OTHER}
+ * @param nullable as in JDBC: 0 no, 1 yes, 2 unknown
+ * @param key whether it is among the columns that identify a row
+ */
+public record Column(
+        String name,
+        String type,
+        int jdbcType,
+        int precision,
+        int scale,
+        int nullable,
+        boolean signed,
+        boolean readOnly,
+        boolean key,
+        String table,
+        String schema,
+        String catalog) {
+
+    /** A column of which only the name is known. */
+    public static Column named(String name) {
+        return new Column(name, "", Types.OTHER, 0, 0, 2, true, false, false, "", "", "");
+    }
+
+    public Column withKey(boolean isKey) {
+        return new Column(
+                name, type, jdbcType, precision, scale, nullable, signed, readOnly, isKey, table, schema, catalog);
+    }
+
+    public Column withTable(String tableName) {
+        return new Column(
+                name, type, jdbcType, precision, scale, nullable, signed, readOnly, key, tableName, schema, catalog);
+    }
+}

@@ -1,0 +1,95 @@
+package io.tablewatch.event;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** Reads what a {@link Packer} wrote. Not thread-safe. */
+public final class Unpacker {
+    private final byte[] bytes;
+    private final int end;
+    private int position;
+
+    public Unpacker(byte[] bytes) {
+        this(bytes, 0, bytes.length);
+    }
+
+    public Unpacker(byte[] bytes, int from, int to) {
+        this.bytes = bytes;
+        this.position = from;
+        this.end = to;
+    }
+
+    public boolean hasMore() {
+        return position < end;
+    }
+
+    public int position() {
+        return position;
+    }
+
+    public long number() {
+        long number = 0;
+        for (int shift = 0; ; shift += 7) {
+            byte next = bytes[position++];
+            number |= (long) (next & 0x7F) << shift;
+            if (next >= 0) {
+                return number;
+            }
+        }
+    }
+
+    public int smallNumber() {
+        return Math.toIntExact(number());
+    }
+
+    public void skip(int length) {
+        position += length;
+    }
+
+    public byte[] block() {
+        return take(smallNumber());
+    }
+
+    public String string() {
+        return new String(block(), UTF_8);
+    }
+
+    public Row row() {
+        return new Row(block());
+    }
+
+    /** All that is left, as rows. */
+    public List<Row> rows() {
+        var rows = new ArrayList<Row>();
+        while (hasMore()) {
+            rows.add(row());
+        }
+        return rows;
+    }
+
+    public Value cell() {
+        long header = number();
+        return header == 0
+                ? Value.NULL
+                : new Value(header % 2 == 1 ? Value.Kind.TEXT : Value.Kind.BINARY, take(lengthOf(header)));
+    }
+
+    public void skipCell() {
+        long header = number();
+        if (header != 0) {
+            position += lengthOf(header);
+        }
+    }
+
+    private static int lengthOf(long cellHeader) {
+        return (int) ((cellHeader - 1) >> 1);
+    }
+
+    private byte[] take(int length) {
+        position += length;
+        return Arrays.copyOfRange(bytes, position - length, position);
+    }
+}

@@ -1,0 +1,94 @@
+package io.tablewatch.event.xml;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.tablewatch.event.Change;
+import io.tablewatch.event.Column;
+import io.tablewatch.event.Command;
+import io.tablewatch.event.Row;
+import io.tablewatch.event.RowChange;
+import jakarta.xml.bind.JAXBException;
+import java.io.StringReader;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.stream.Stream;
+import javax.xml.stream.XMLInputFactory;
+import javax.xml.stream.XMLStreamException;
+
+/** Reads a message body, for subscribers. Thread-safe. */
+public final class XmlReader {
+    private XmlReader() {}
+
+    /**
+     * The change in a body, whatever its root is named. Its group is the one value of {@code ident}. Where the body
+     * describes no columns, they have only their names.
+     *
+     * @throws IllegalArgumentException if the text is not a tablewatch message
+     */
+    public static Change read(String xml) {
+        Document document = parse(xml);
+        Command command = document.desc.command;
+        if (command == null) {
+            throw new IllegalArgumentException("Not a tablewatch message: it has no known desc/command");
+        }
+        Document.Cell ident = document.desc.ident;
+        return new Change(command, columns(document), ident == null ? Row.EMPTY : row(List.of(ident)), rows(document));
+    }
+
+    private static Document parse(String xml) {
+        var factory = XMLInputFactory.newDefaultFactory();
+        factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
+        try {
+            return Document.CONTEXT
+                    .createUnmarshaller()
+                    .unmarshal(factory.createXMLStreamReader(new StringReader(xml)), Document.class)
+                    .getValue();
+        } catch (JAXBException | XMLStreamException e) {
+            throw new IllegalArgumentException("Not a tablewatch message: it is not well-formed XML", e);
+        }
+    }
+
+    private static List<Column> columns(Document document) {
+        if (!document.desc.colname.isEmpty()) {
+            return document.desc.colname.stream()
+                    .map(Document.Colname::toColumn)
+                    .toList();
+        }
+        return Stream.concat(
+                        document.row.stream().map(row -> row.col),
+                        document.oldRow.stream().map(row -> row.oldCol))
+                .limit(1)
+                .flatMap(List::stream)
+                .map(cell -> Column.named(requireNonNullElse(cell.name, "")))
+                .toList();
+    }
+
+    private static List<RowChange> rows(Document document) {
+        var replaced = new HashMap<Integer, Row>();
+        var removed = new ArrayList<RowChange>();
+        for (Document.OldRow old : document.oldRow) {
+            if (old.num == null) {
+                removed.add(new RowChange.Removed(row(old.oldCol)));
+            } else {
+                replaced.put(old.num, row(old.oldCol));
+            }
+        }
+        var rows = new ArrayList<RowChange>();
+        for (Document.NewRow xml : document.row) {
+            Row row = row(xml.col);
+            Row old = replaced.get(xml.num);
+            if (old != null) {
+                rows.add(new RowChange.Updated(old, row));
+            } else {
+                rows.add(xml.change == null ? new RowChange.Unchanged(row) : new RowChange.Added(row));
+            }
+        }
+        rows.addAll(removed);
+        return rows;
+    }
+
+    private static Row row(List<Document.Cell> cells) {
+        return Row.of(cells.stream().map(Document.Cell::toValue).toList());
+    }
+}

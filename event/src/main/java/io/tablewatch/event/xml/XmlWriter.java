@@ -1,0 +1,105 @@
+package io.tablewatch.event.xml;
+
+import io.tablewatch.event.Change;
+import io.tablewatch.event.Column;
+import io.tablewatch.event.Command;
+import io.tablewatch.event.Row;
+import io.tablewatch.event.RowChange;
+import io.tablewatch.event.Value;
+import jakarta.xml.bind.JAXBElement;
+import jakarta.xml.bind.JAXBException;
+import jakarta.xml.bind.Marshaller;
+import java.io.StringWriter;
+import java.util.List;
+import javax.xml.namespace.QName;
+import org.jspecify.annotations.Nullable;
+
+/** Renders a change as a message body. The same change always gives the same text. Not thread-safe. */
+public final class XmlWriter {
+    private static final String DECLARATION = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>";
+    private static final int MARKUP_PER_CELL = 32;
+
+    private final QName root;
+    private final boolean describeColumns;
+    private final Marshaller marshaller;
+
+    // The messages of a batch share one list of columns, so it is converted once.
+    private List<Column> columns = List.of();
+    private List<Document.Colname> colnames = List.of();
+
+    /** @param describeColumns false leaves {@code colname} out, except from CREATE and ALTER */
+    public XmlWriter(String rootName, boolean describeColumns) {
+        this.root = new QName(rootName);
+        this.describeColumns = describeColumns;
+        try {
+            marshaller = Document.CONTEXT.createMarshaller();
+            marshaller.setProperty(Marshaller.JAXB_FRAGMENT, true);
+        } catch (JAXBException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** About how many characters the markup around the values of one row takes. */
+    public static int markupPerRow(List<Column> columns) {
+        return columns.stream()
+                .mapToInt(column -> column.name().length() + MARKUP_PER_CELL)
+                .sum();
+    }
+
+    public String write(Change change) {
+        if (!columns.equals(change.columns())) {
+            columns = change.columns();
+            colnames = columns.stream().map(Document.Colname::of).toList();
+        }
+        var document = new Document();
+        document.desc.command = change.command();
+        document.desc.ident =
+                change.ident().map(ident -> Document.Cell.of(null, ident)).orElse(null);
+        if (describeColumns || change.command() == Command.CREATE || change.command() == Command.ALTER) {
+            document.desc.colname = colnames;
+        }
+        change.rows().forEach(row -> add(row, document));
+
+        var xml = new StringWriter(1024).append(DECLARATION);
+        try {
+            marshaller.marshal(new JAXBElement<>(root, Document.class, document), xml);
+        } catch (JAXBException e) {
+            throw new IllegalStateException(e);
+        }
+        return xml.toString();
+    }
+
+    private void add(RowChange change, Document document) {
+        if (change instanceof RowChange.Unchanged unchanged) {
+            addRow(unchanged.row(), null, document);
+        } else if (change instanceof RowChange.Added added) {
+            addRow(added.row(), "insert", document);
+        } else if (change instanceof RowChange.Updated updated) {
+            addOldRow(updated.old(), document.row.size(), document);
+            addRow(updated.row(), "update", document);
+        } else if (change instanceof RowChange.Removed removed) {
+            addOldRow(removed.old(), null, document);
+        }
+    }
+
+    private void addRow(Row row, @Nullable String change, Document document) {
+        var xml = new Document.NewRow();
+        xml.num = document.row.size();
+        xml.change = change;
+        addCells(row, xml.col);
+        document.row.add(xml);
+    }
+
+    private void addOldRow(Row row, @Nullable Integer num, Document document) {
+        var xml = new Document.OldRow();
+        xml.num = num;
+        addCells(row, xml.oldCol);
+        document.oldRow.add(xml);
+    }
+
+    private void addCells(Row row, List<Document.Cell> cells) {
+        for (Value value : row.values()) {
+            cells.add(Document.Cell.of(colnames.get(cells.size()).name, value));
+        }
+    }
+}

@@ -1,0 +1,141 @@
+package io.tablewatch.jdbc;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import io.tablewatch.config.Failure;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What a database says about its tables. */
+public final class Catalog {
+    private static final String PART = "\"[^\"]+\"|`[^`]+`|\\[[^]]+]|[^.\"`\\[\\s;][^.\"`;]*";
+    private static final Pattern NAME = Pattern.compile("(?:(" + PART + ")\\.)?(" + PART + ")");
+
+    private final Connection connection;
+
+    Catalog(Connection connection) {
+        this.connection = connection;
+    }
+
+    /** Whether the text is a table's name, with or without a schema, quoted or not. */
+    public static boolean isName(String written) {
+        return NAME.matcher(written).matches();
+    }
+
+    /** The table that a user means, in the named or else the current schema: spelt exactly so, or in another case. */
+    public Optional<TableName> find(String written) throws SQLException {
+        Matcher parts = NAME.matcher(written);
+        if (!parts.matches()) {
+            return Optional.empty();
+        }
+        String name = unquoted(parts.group(2));
+        String owner = parts.group(1) == null ? null : unquoted(parts.group(1));
+        boolean hasSchemas = connection.getMetaData().supportsSchemasInDataManipulation();
+        String catalog = owner == null || hasSchemas ? connection.getCatalog() : owner;
+        String schema = hasSchemas && owner == null ? connection.getSchema() : null;
+        List<TableName> candidates = tables(catalog, schema, null).stream()
+                .filter(table -> table.name().equalsIgnoreCase(name))
+                .filter(table -> owner == null || !hasSchemas || table.schema().equalsIgnoreCase(owner))
+                .toList();
+        List<TableName> exact = candidates.stream()
+                .filter(table -> table.name().equals(name))
+                .filter(table -> owner == null || !hasSchemas || table.schema().equals(owner))
+                .toList();
+        if (exact.isEmpty() && candidates.size() > 1) {
+            throw Failure.configuration(
+                    "Several tables are named " + written + " in some letter case.", "Spell it as the database does.");
+        }
+        return Stream.concat(exact.stream(), candidates.stream()).findFirst();
+    }
+
+    /** The name as the database would read it in a statement. */
+    public TableName parse(String written) throws SQLException {
+        Matcher parts = NAME.matcher(written);
+        if (!parts.matches()) {
+            throw new IllegalArgumentException(written);
+        }
+        return new TableName("", parts.group(1) == null ? "" : folded(parts.group(1)), folded(parts.group(2)));
+    }
+
+    public boolean exists(TableName table) throws SQLException {
+        return tables(orNull(table.catalog()), orNull(table.schema()), table.name()).stream()
+                .anyMatch(found -> found.name().equals(table.name()));
+    }
+
+    /** The names of the primary key's columns, in the key's order; empty if there is none. */
+    public List<String> primaryKey(TableName table) throws SQLException {
+        var columns = new TreeMap<Integer, String>();
+        try (ResultSet rows = connection
+                .getMetaData()
+                .getPrimaryKeys(orNull(table.catalog()), orNull(table.schema()), table.name())) {
+            while (rows.next()) {
+                columns.put(rows.getInt("KEY_SEQ"), rows.getString("COLUMN_NAME"));
+            }
+        }
+        return List.copyOf(columns.values());
+    }
+
+    public String quoted(TableName table) throws SQLException {
+        String quote = connection.getMetaData().getIdentifierQuoteString().strip();
+        return Stream.of(table.schema().isEmpty() ? table.catalog() : table.schema(), table.name())
+                .filter(part -> !part.isEmpty())
+                .map(part -> quote + part.replace(quote, quote + quote) + quote)
+                .collect(joining("."));
+    }
+
+    private List<TableName> tables(@Nullable String catalog, @Nullable String schema, @Nullable String name)
+            throws SQLException {
+        var tables = new ArrayList<TableName>();
+        try (ResultSet rows = connection
+                .getMetaData()
+                .getTables(catalog, pattern(schema), name == null ? "%" : pattern(name), null)) {
+            while (rows.next()) {
+                tables.add(new TableName(
+                        requireNonNullElse(rows.getString("TABLE_CAT"), ""),
+                        requireNonNullElse(rows.getString("TABLE_SCHEM"), ""),
+                        rows.getString("TABLE_NAME")));
+            }
+        }
+        return tables;
+    }
+
+    private @Nullable String pattern(@Nullable String name) throws SQLException {
+        String escape = requireNonNullElse(connection.getMetaData().getSearchStringEscape(), "");
+        return name == null
+                ? null
+                : name.replace(escape, escape + escape)
+                        .replace("_", escape + "_")
+                        .replace("%", escape + "%");
+    }
+
+    private String folded(String part) throws SQLException {
+        DatabaseMetaData database = connection.getMetaData();
+        if (!unquoted(part).equals(part)) {
+            return unquoted(part);
+        }
+        if (database.storesUpperCaseIdentifiers()) {
+            return part.toUpperCase(Locale.ROOT);
+        }
+        return database.storesLowerCaseIdentifiers() ? part.toLowerCase(Locale.ROOT) : part;
+    }
+
+    private static String unquoted(String part) {
+        return "\"`[".indexOf(part.charAt(0)) < 0 ? part : part.substring(1, part.length() - 1);
+    }
+
+    private static @Nullable String orNull(String part) {
+        return part.isEmpty() ? null : part;
+    }
+}

@@ -1,0 +1,80 @@
+package io.tablewatch.jdbc;
+
+import io.tablewatch.event.Packer;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+
+/** A result that is read row by row, with a bounded number of bytes fetched ahead. Not thread-safe. */
+public final class Cursor implements AutoCloseable {
+    static final int FIRST_FETCH = 16;
+    private static final int MAX_FETCH = 10_000;
+    private static final int FETCH_BYTES = 2 << 20;
+
+    private final Transaction.Running running;
+    private final ResultSet rows;
+    private final List<ResultColumn> columns;
+    private final CellReader[] readers;
+    private final boolean sizesFetches;
+
+    private int fetchSize = FIRST_FETCH;
+    private int rowsOfFetch;
+    private long bytesOfFetch;
+
+    Cursor(
+            Transaction.Running running,
+            ResultSet rows,
+            List<ResultColumn> columns,
+            Dialect dialect,
+            boolean sizesFetches) {
+        this.running = running;
+        this.rows = rows;
+        this.columns = columns;
+        this.readers =
+                columns.stream().map(column -> dialect.reader(column.column())).toArray(CellReader[]::new);
+        this.sizesFetches = sizesFetches;
+    }
+
+    public List<ResultColumn> columns() {
+        return columns;
+    }
+
+    /** Appends the cells of the next row. False only at the true end of the result. */
+    public boolean next(Packer out) throws SQLException {
+        try {
+            boolean found = rows.next();
+            running.checkNotCancelled();
+            if (!found) {
+                running.finished();
+                return false;
+            }
+            int start = out.size();
+            for (int i = 0; i < readers.length; i++) {
+                readers[i].read(rows, i + 1, out);
+            }
+            bytesOfFetch += out.size() - start;
+            if (++rowsOfFetch == fetchSize) {
+                sizeNextFetch();
+            }
+            return true;
+        } catch (SQLException e) {
+            throw running.explained(e);
+        }
+    }
+
+    /** Many narrow rows make a fetch, or a few wide ones. */
+    private void sizeNextFetch() throws SQLException {
+        if (sizesFetches) {
+            long fitting = FETCH_BYTES / Math.max(1, bytesOfFetch / rowsOfFetch);
+            fetchSize = (int) Math.max(1, Math.min(fitting, Math.min(MAX_FETCH, 16L * fetchSize)));
+            rows.setFetchSize(fetchSize);
+        }
+        rowsOfFetch = 0;
+        bytesOfFetch = 0;
+    }
+
+    @Override
+    public void close() throws SQLException {
+        running.close();
+    }
+}

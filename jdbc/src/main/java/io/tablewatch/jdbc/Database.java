@@ -1,0 +1,122 @@
+package io.tablewatch.jdbc;
+
+import io.tablewatch.config.Failure;
+import io.tablewatch.event.Column;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+
+/** A source database. Nothing connects until a transaction is asked for. Thread-safe. */
+public final class Database implements AutoCloseable {
+    private record Use(boolean readOnly, Optional<Isolation> isolation) {}
+
+    private final Login login;
+    private final Dialect dialect;
+    private final Semaphore polls;
+    private final Map<Use, Pool> pools = new ConcurrentHashMap<>();
+    private final Set<Transaction> open = ConcurrentHashMap.newKeySet();
+    private volatile boolean stopping;
+
+    public Database(Login login) {
+        this.login = login;
+        this.dialect = Dialect.of(login.url());
+        this.polls = new Semaphore(login.maxConcurrentPolls(), true);
+    }
+
+    /** The weakest level that gives one statement, or several, a consistent picture. Empty: the driver's default. */
+    public Optional<Isolation> defaultIsolation(boolean severalStatements) {
+        return dialect.isolation(severalStatements);
+    }
+
+    /** Whether a SELECT at this level can neither miss a row nor return it twice. */
+    public boolean readsSnapshot(Optional<Isolation> isolation) {
+        return isolation.filter(dialect::readsSnapshot).isPresent();
+    }
+
+    public boolean pads(Column column) {
+        return dialect.padsChar() && (column.jdbcType() == Types.CHAR || column.jdbcType() == Types.NCHAR);
+    }
+
+    /** A read-only transaction. Blocks while {@code db.maxConcurrentPolls} others are open. */
+    public Transaction read(Optional<Isolation> isolation, Duration timeout) {
+        polls.acquireUninterruptibly();
+        Transaction transaction;
+        try {
+            transaction = begin(new Use(true, isolation), timeout, polls::release);
+        } catch (RuntimeException e) {
+            polls.release();
+            throw e;
+        }
+        try {
+            if (dialect.beginReadOnly().isPresent()) {
+                transaction.execute(Sql.of(dialect.beginReadOnly().get()));
+            }
+            return transaction;
+        } catch (SQLException e) {
+            transaction.close();
+            throw failure("Starting a transaction", e);
+        }
+    }
+
+    /** A transaction that may write. */
+    public Transaction write(Duration timeout) {
+        return begin(new Use(false, Optional.empty()), timeout, () -> {});
+    }
+
+    public Trouble classify(SQLException error) {
+        return dialect.classify(error);
+    }
+
+    /** @param what the subject of a sentence, such as the key of a statement */
+    public Failure failure(String what, SQLException error) {
+        return classify(error)
+                .failure(what + " failed: " + Failure.reason(error))
+                .causedBy(error);
+    }
+
+    /** Fails all running and future statements, so that a process can stop in the middle of a long scan. */
+    public void cancelAll() {
+        stopping = true;
+        open.forEach(transaction -> transaction.cancel(new SQLException("Cancelled for shutdown")));
+    }
+
+    @Override
+    public void close() {
+        pools.values().forEach(Pool::close);
+    }
+
+    private Transaction begin(Use use, Duration timeout, Runnable afterwards) {
+        if (stopping) {
+            throw Failure.operation("Cancelled for shutdown.", "");
+        }
+        Pool pool = pools.computeIfAbsent(use, unused -> new Pool(login, dialect, use.readOnly(), use.isolation()));
+        Connection connection = connect(pool);
+        var transaction = new Transaction(connection, dialect, timeout, (ended, reusable) -> {
+            open.remove(ended);
+            pool.giveBack(connection, reusable);
+            afterwards.run();
+        });
+        open.add(transaction);
+        return transaction;
+    }
+
+    private Connection connect(Pool pool) {
+        try {
+            return pool.borrow();
+        } catch (SQLException e) {
+            Trouble trouble = switch (classify(e)) {
+                case BAD_LOGIN, FORBIDDEN -> Trouble.BAD_LOGIN;
+                case NO_SUCH_DATABASE -> Trouble.NO_SUCH_DATABASE;
+                default -> Trouble.UNREACHABLE;
+            };
+            throw trouble.failure("Cannot connect to " + login + ": " + Failure.reason(e))
+                    .causedBy(e);
+        }
+    }
+}

@@ -1,0 +1,166 @@
+package io.tablewatch.jdbc;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.tablewatch.event.Column;
+import io.tablewatch.event.Value;
+import java.math.BigDecimal;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
+import java.sql.Timestamp;
+import java.sql.Types;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.OffsetTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Calendar;
+import java.util.GregorianCalendar;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What differs between databases. This class is itself the dialect of any database that has none of its own. */
+class Dialect {
+
+    static Dialect of(String url) {
+        return switch (url.split(":", 3)[1].toLowerCase(Locale.ROOT)) {
+            case "postgresql" -> new PostgresDialect();
+            case "mariadb", "mysql" -> new MariaDbDialect();
+            case "h2" -> new H2Dialect();
+            case "sqlite" -> new SqliteDialect();
+            default -> new Dialect();
+        };
+    }
+
+    /** The URL to hand to the driver. */
+    String url(String configured) {
+        return configured;
+    }
+
+    Map<String, String> driverProperties(String url, boolean readOnly) {
+        return Map.of();
+    }
+
+    /** One statement to run on each new connection. */
+    Optional<String> sessionSetup() {
+        return Optional.empty();
+    }
+
+    /** Opens a read-only transaction, where {@code setReadOnly} does not do that. */
+    Optional<String> beginReadOnly() {
+        return Optional.empty();
+    }
+
+    /** The weakest level that gives one statement, or several, a consistent picture. Empty: the driver's default. */
+    Optional<Isolation> isolation(boolean severalStatements) {
+        return Optional.empty();
+    }
+
+    /** Whether a SELECT at this level always returns exactly the rows of one moment. */
+    boolean readsSnapshot(Isolation level) {
+        return false;
+    }
+
+    /** Whether a statement without parameters must be prepared all the same. */
+    boolean alwaysPrepares() {
+        return false;
+    }
+
+    /** The fetch size that makes this connection's driver stream, about {@code rows} at a time. */
+    int fetchSize(Connection connection, int rows) throws SQLException {
+        return rows;
+    }
+
+    /** The description of an open result. It must not depend on the rows. */
+    List<ResultColumn> describe(Connection connection, String sql, ResultSet rows) throws SQLException {
+        return ResultColumn.of(rows.getMetaData());
+    }
+
+    boolean padsChar() {
+        return true;
+    }
+
+    CellReader reader(Column column) {
+        return switch (column.jdbcType()) {
+            case Types.DECIMAL, Types.NUMERIC -> Cells.DECIMAL;
+            case Types.DOUBLE, Types.FLOAT -> Cells.DOUBLE;
+            case Types.REAL -> Cells.FLOAT;
+            case Types.BOOLEAN, Types.BIT -> Cells.BOOLEAN;
+            case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB, Types.JAVA_OBJECT -> Cells.BINARY;
+            case Types.DATE -> withoutZone(ResultSet::getDate, DateTimeFormatter.ISO_LOCAL_DATE);
+            case Types.TIME -> withoutZone(ResultSet::getTimestamp, DateTimeFormatter.ISO_LOCAL_TIME);
+            case Types.TIMESTAMP -> withoutZone(ResultSet::getTimestamp, DateTimeFormatter.ISO_LOCAL_DATE_TIME);
+            case Types.TIME_WITH_TIMEZONE -> Cells.temporal(OffsetTime.class, DateTimeFormatter.ISO_OFFSET_TIME);
+            case Types.TIMESTAMP_WITH_TIMEZONE ->
+                Cells.temporal(OffsetDateTime.class, DateTimeFormatter.ISO_OFFSET_DATE_TIME);
+            default -> Cells.TEXT;
+        };
+    }
+
+    /** Binds a value that {@link #reader} gave for this column, so that it compares equal to the original. */
+    final void bind(PreparedStatement statement, int index, Value value, Column column) throws SQLException {
+        switch (value.kind()) {
+            case NULL -> statement.setNull(index, nullType(column));
+            case BINARY -> statement.setBytes(index, value.bytes());
+            case TEXT -> bindText(statement, index, value.text(), column);
+        }
+    }
+
+    int nullType(Column column) {
+        return column.jdbcType();
+    }
+
+    void bindText(PreparedStatement statement, int index, String text, Column column) throws SQLException {
+        switch (column.jdbcType()) {
+            case Types.TINYINT, Types.SMALLINT, Types.INTEGER, Types.BIGINT, Types.DECIMAL, Types.NUMERIC ->
+                statement.setBigDecimal(index, new BigDecimal(text));
+            case Types.DOUBLE, Types.FLOAT -> statement.setDouble(index, Double.parseDouble(text));
+            case Types.REAL -> statement.setFloat(index, Float.parseFloat(text));
+            case Types.BOOLEAN, Types.BIT -> statement.setBoolean(index, Boolean.parseBoolean(text));
+            case Types.TIMESTAMP -> statement.setString(index, text.replace('T', ' '));
+            default -> statement.setString(index, text);
+        }
+    }
+
+    /** Goes by the standard SQLState. */
+    Trouble classify(SQLException error) {
+        String state = requireNonNullElse(error.getSQLState(), "");
+        if (error instanceof SQLTimeoutException || state.equals("57014")) {
+            return Trouble.TIMEOUT;
+        }
+        if (Set.of("42S02", "S0002", "42X05", "42704").contains(state)) {
+            return Trouble.MISSING_TABLE;
+        }
+        return switch (state.length() < 2 ? "" : state.substring(0, 2)) {
+            case "08" -> Trouble.UNREACHABLE;
+            case "28" -> Trouble.BAD_LOGIN;
+            case "25", "42" -> Trouble.BAD_STATEMENT;
+            case "3D" -> Trouble.NO_SUCH_DATABASE;
+            default -> Trouble.OTHER;
+        };
+    }
+
+    @FunctionalInterface
+    private interface CalendarGetter {
+        java.util.@Nullable Date get(ResultSet rows, int column, Calendar calendar) throws SQLException;
+    }
+
+    /** For drivers that know no {@code java.time}: a calendar with no zone and no Julian past keeps each field. */
+    @SuppressWarnings("JavaUtilDate")
+    private static CellReader withoutZone(CalendarGetter getter, DateTimeFormatter format) {
+        var calendar = GregorianCalendar.from(Instant.EPOCH.atZone(ZoneOffset.UTC));
+        return Cells.of((rows, column) -> getter.get(rows, column, calendar), date -> {
+            Instant instant =
+                    date instanceof Timestamp exact ? exact.toInstant() : Instant.ofEpochMilli(date.getTime());
+            return format.format(LocalDateTime.ofInstant(instant, ZoneOffset.UTC));
+        });
+    }
+}

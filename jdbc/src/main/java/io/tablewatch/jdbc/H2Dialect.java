@@ -1,0 +1,61 @@
+package io.tablewatch.jdbc;
+
+import io.tablewatch.event.Column;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.format.DateTimeFormatter;
+import java.util.Map;
+import java.util.Optional;
+
+/** H2, embedded or as a server. */
+final class H2Dialect extends Dialect {
+
+    /** A mistyped path would otherwise create an empty database, whose tables all seem dropped. */
+    @Override
+    Map<String, String> driverProperties(String url, boolean readOnly) {
+        return url.matches("(?is)jdbc:h2:mem:.*|.*;(IFEXISTS|INIT)=.*") ? Map.of() : Map.of("IFEXISTS", "TRUE");
+    }
+
+    @Override
+    Optional<String> sessionSetup() {
+        return Optional.of("SET LAZY_QUERY_EXECUTION TRUE; SET TIME ZONE 'UTC'");
+    }
+
+    /** H2 serves SERIALIZABLE reads from one snapshot of all tables, and takes no locks for them. */
+    @Override
+    Optional<Isolation> isolation(boolean severalStatements) {
+        return Optional.of(severalStatements ? Isolation.SERIALIZABLE : Isolation.READ_COMMITTED);
+    }
+
+    @Override
+    boolean readsSnapshot(Isolation level) {
+        return level != Isolation.READ_UNCOMMITTED;
+    }
+
+    @Override
+    CellReader reader(Column column) {
+        return switch (column.type()) {
+            case "DATE" -> Cells.temporal(LocalDate.class, DateTimeFormatter.ISO_LOCAL_DATE);
+            case "TIME" -> Cells.temporal(LocalTime.class, DateTimeFormatter.ISO_LOCAL_TIME);
+            case "TIMESTAMP" -> Cells.temporal(LocalDateTime.class, DateTimeFormatter.ISO_LOCAL_DATE_TIME);
+            case "DECFLOAT" -> Cells.of(ResultSet::getString, Cells::withoutExponent);
+            case "UUID" -> Cells.TEXT;
+            default -> super.reader(column);
+        };
+    }
+
+    @Override
+    Trouble classify(SQLException error) {
+        return switch (error.getErrorCode()) {
+            case 42102, 42103, 42104, 90079 -> Trouble.MISSING_TABLE;
+            case 90096 -> Trouble.FORBIDDEN;
+            case 90013, 90146, 90149 -> Trouble.NO_SUCH_DATABASE;
+            case 90002, 90022, 90016, 90059 -> Trouble.BAD_STATEMENT;
+            case 90020, 90067, 90098, 90121 -> Trouble.UNREACHABLE;
+            default -> super.classify(error);
+        };
+    }
+}

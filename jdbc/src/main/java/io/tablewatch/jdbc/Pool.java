@@ -1,0 +1,99 @@
+package io.tablewatch.jdbc;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.pool.HikariPool;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.SQLTransientConnectionException;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Connections of one kind. Hikari reports the error of its first connection at once, but retries later ones until a
+ * timeout. So a pool that failed is discarded: errors stay prompt, and a wrong password costs one attempt.
+ */
+final class Pool implements AutoCloseable {
+    private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(15);
+
+    private static final long ERROR_CHECK_MS = 250;
+
+    private final HikariConfig config = new HikariConfig();
+    private @Nullable HikariDataSource source;
+
+    Pool(Login login, Dialect dialect, boolean readOnly, Optional<Isolation> isolation) {
+        config.setJdbcUrl(login.url());
+        config.setUsername(login.user().isEmpty() ? null : login.user());
+        config.setPassword(login.password().isEmpty() ? null : login.password());
+        dialect.driverProperties(login.url(), readOnly).forEach(config::addDataSourceProperty);
+        dialect.sessionSetup().ifPresent(config::setConnectionInitSql);
+        config.setIsolateInternalQueries(true);
+        isolation.ifPresent(level -> config.setTransactionIsolation(level.hikariName()));
+        config.setAutoCommit(false);
+        config.setReadOnly(readOnly);
+        config.setMinimumIdle(0);
+        config.setMaximumPoolSize(login.maxConnections());
+        config.setConnectionTimeout(CONNECT_TIMEOUT.toMillis());
+    }
+
+    Connection borrow() throws SQLException {
+        var pool = (HikariPool) open().getHikariPoolMXBean();
+        for (long waited = 0; ; waited += ERROR_CHECK_MS) {
+            try {
+                return pool.getConnection(ERROR_CHECK_MS);
+            } catch (SQLTransientConnectionException timeout) {
+                if (timeout.getCause() != null || waited >= CONNECT_TIMEOUT.toMillis()) {
+                    closeIfUnused();
+                    throw timeout.getCause() instanceof SQLException cause ? cause : timeout;
+                }
+            }
+        }
+    }
+
+    void giveBack(Connection connection, boolean reusable) {
+        try (connection) {
+            if (!reusable) {
+                evict(connection);
+            }
+        } catch (SQLException alreadyEvicted) {
+            // Hikari drops a connection that it cannot reset.
+        }
+        if (!reusable) {
+            closeIfUnused();
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        if (source != null) {
+            source.close();
+            source = null;
+        }
+    }
+
+    private synchronized HikariDataSource open() throws SQLException {
+        if (source == null) {
+            try {
+                source = new HikariDataSource(config);
+            } catch (HikariPool.PoolInitializationException e) {
+                throw e.getCause() instanceof SQLException cause ? cause : new SQLException(e.getMessage(), e);
+            }
+        }
+        return source;
+    }
+
+    private synchronized void evict(Connection connection) {
+        if (source != null) {
+            source.evictConnection(connection);
+        }
+    }
+
+    private synchronized void closeIfUnused() {
+        if (source != null
+                && source.getHikariPoolMXBean().getActiveConnections() == 0
+                && source.getHikariPoolMXBean().getThreadsAwaitingConnection() == 0) {
+            close();
+        }
+    }
+}

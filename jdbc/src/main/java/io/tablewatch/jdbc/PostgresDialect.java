@@ -1,0 +1,147 @@
+package io.tablewatch.jdbc;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.util.Objects.requireNonNullElse;
+
+import io.tablewatch.event.Column;
+import io.tablewatch.event.Packer;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.ArrayUtils;
+import org.postgresql.PGResultSetMetaData;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
+
+/** PostgreSQL, read in its text protocol, where most values arrive as the very bytes that are hashed. */
+final class PostgresDialect extends Dialect {
+    private static final CellReader AS_SENT = (rows, column, out) -> out.utf8Cell(rows.getBytes(column));
+    private static final CellReader FLOAT = Cells.of(ResultSet::getString, Cells::withoutExponent);
+    private static final Pattern BEFORE_CHRIST = Pattern.compile("(\\d+)(-.*) BC");
+    private static final Pattern ISO_BEFORE_CHRIST = Pattern.compile("(-\\d+|0000)(-.*)");
+
+    @Override
+    Map<String, String> driverProperties(String url, boolean readOnly) {
+        return Map.of(
+                // Else the driver turns to binary after five runs, and spells values differently.
+                "prepareThreshold", "0",
+                "binaryTransfer", "false",
+                // Else a connection goes on describing a column as it was before an ALTER.
+                "databaseMetadataCacheFields", "0",
+                "ApplicationName", "tablewatch");
+    }
+
+    /** The driver would give the session the JVM's zone, which shows in every timestamptz. */
+    @Override
+    Optional<String> sessionSetup() {
+        return Optional.of("SET TIME ZONE 'UTC'; SET IntervalStyle = iso_8601; SET extra_float_digits = 3");
+    }
+
+    @Override
+    Optional<Isolation> isolation(boolean severalStatements) {
+        return Optional.of(severalStatements ? Isolation.REPEATABLE_READ : Isolation.READ_COMMITTED);
+    }
+
+    /** A snapshot that predates a TRUNCATE or a rewriting ALTER sees no rows; only the higher levels keep one. */
+    @Override
+    boolean readsSnapshot(Isolation level) {
+        return level == Isolation.READ_COMMITTED || level == Isolation.READ_UNCOMMITTED;
+    }
+
+    @Override
+    List<ResultColumn> describe(Connection connection, String sql, ResultSet rows) throws SQLException {
+        ResultSetMetaData standard = rows.getMetaData();
+        var own = standard.unwrap(PGResultSetMetaData.class);
+        var columns = new ArrayList<ResultColumn>();
+        for (int i = 1; i <= standard.getColumnCount(); i++) {
+            columns.add(ResultColumn.of(standard, i, own.getBaseSchemaName(i), own.getBaseColumnName(i)));
+        }
+        return columns;
+    }
+
+    @Override
+    CellReader reader(Column column) {
+        return switch (column.type()) {
+            case "bytea" -> Cells.BINARY;
+            case "bool" -> Cells.BOOLEAN;
+            case "float4", "float8" -> FLOAT;
+            case "money" -> Cells.of(ResultSet::getString, PostgresDialect::amount);
+            case "date", "timestamp" -> PostgresDialect::readDate;
+            case "timestamptz" -> Cells.of(ResultSet::getString, text -> iso(text.replace("+00", "Z")));
+            case "timetz" -> Cells.of(ResultSet::getString, text -> text.replaceFirst("[+-]\\d\\d$", "$0:00"));
+            default -> AS_SENT;
+        };
+    }
+
+    @Override
+    int nullType(Column column) {
+        return Types.OTHER;
+    }
+
+    /** Untyped, so the server reads it as it would a quoted literal in that place. */
+    @Override
+    void bindText(PreparedStatement statement, int index, String text, Column column) throws SQLException {
+        Matcher early = ISO_BEFORE_CHRIST.matcher(text);
+        boolean isDate = column.jdbcType() == Types.DATE || column.jdbcType() == Types.TIMESTAMP;
+        String literal = isDate && early.matches()
+                ? String.format(Locale.ROOT, "%04d%s BC", 1 - Integer.parseInt(early.group(1)), early.group(2))
+                : text;
+        statement.setObject(index, literal, Types.OTHER);
+    }
+
+    @Override
+    Trouble classify(SQLException error) {
+        return switch (requireNonNullElse(error.getSQLState(), "")) {
+            case "42P01" -> isWrongAlias(error) ? Trouble.BAD_STATEMENT : Trouble.MISSING_TABLE;
+            case "42501" -> Trouble.FORBIDDEN;
+            case "57P01", "57P02", "57P03" -> Trouble.UNREACHABLE;
+            case "08004" -> Trouble.BAD_LOGIN;
+            default -> super.classify(error);
+        };
+    }
+
+    private static boolean isWrongAlias(SQLException error) {
+        ServerErrorMessage details = error instanceof PSQLException own ? own.getServerErrorMessage() : null;
+        return details != null && "errorMissingRTE".equals(details.getRoutine());
+    }
+
+    /** A date or timestamp is ISO as it comes, but for the space, unless it is before Christ. */
+    private static void readDate(ResultSet rows, int column, Packer out) throws SQLException {
+        byte[] text = rows.getBytes(column);
+        if (text != null && text[text.length - 1] == 'C') {
+            out.textCell(iso(new String(text, US_ASCII)));
+            return;
+        }
+        if (text != null && text.length > "yyyy-mm-dd".length()) {
+            int space = ArrayUtils.indexOf(text, (byte) ' ');
+            if (space >= 0) {
+                text[space] = 'T';
+            }
+        }
+        out.utf8Cell(text);
+    }
+
+    private static String iso(String date) {
+        Matcher early = date.endsWith("BC") ? BEFORE_CHRIST.matcher(date) : null;
+        if (early == null || !early.matches()) {
+            return date.replace(' ', 'T');
+        }
+        int year = Integer.parseInt(early.group(1)) - 1;
+        return String.format(Locale.ROOT, "%s%04d%s", year == 0 ? "" : "-", year, iso(early.group(2)));
+    }
+
+    /** Plain digits for dollars, which the locales C and en_US give. Other currencies stay as the server wrote them. */
+    private static String amount(String money) {
+        return money.matches("-?\\$[\\d,]+\\.\\d\\d") ? money.replace("$", "").replace(",", "") : money;
+    }
+}

@@ -1,0 +1,89 @@
+package io.tablewatch.jdbc;
+
+import io.tablewatch.config.Failure;
+import io.tablewatch.event.Column;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** SQLite, where a value has a type and a column has none. */
+final class SqliteDialect extends Dialect {
+    private static final int SQLITE_ERROR = 1;
+    private static final int SQLITE_BUSY = 5;
+    private static final int SQLITE_READONLY = 8;
+    private static final int SQLITE_CANTOPEN = 14;
+    private static final int SQLITE_NOTADB = 26;
+
+    /** Neither mode creates a file: a mistyped path would give an empty database, whose tables all seem dropped. */
+    @Override
+    Map<String, String> driverProperties(String url, boolean readOnly) {
+        int uri = 0x40;
+        return Map.of("open_mode", String.valueOf(uri | (readOnly ? 0x1 : 0x2)));
+    }
+
+    @Override
+    Optional<Isolation> isolation(boolean severalStatements) {
+        return Optional.of(Isolation.SERIALIZABLE);
+    }
+
+    @Override
+    boolean readsSnapshot(Isolation level) {
+        return true;
+    }
+
+    /** An open result takes its types from the current row; a statement that has not run has only declared ones. */
+    @Override
+    List<ResultColumn> describe(Connection connection, String sql, ResultSet rows) throws SQLException {
+        try (PreparedStatement idle = connection.prepareStatement(sql)) {
+            return ResultColumn.of(idle.getMetaData());
+        }
+    }
+
+    @Override
+    boolean padsChar() {
+        return false;
+    }
+
+    @Override
+    CellReader reader(Column column) {
+        return (rows, i, out) -> {
+            Object value = rows.getObject(i);
+            if (value instanceof byte[] bytes) {
+                out.binaryCell(bytes);
+            } else if (value instanceof Double real) {
+                out.textCell(Cells.plain(real));
+            } else if (value instanceof String text && text.indexOf('\uFFFD') >= 0) {
+                out.utf8Cell(rows.getBytes(i));
+            } else {
+                out.textCell(value == null ? null : value.toString());
+            }
+        };
+    }
+
+    /** A declared type converts text by itself. A column without one, shown as NUMERIC, needs a number as a number. */
+    @Override
+    void bindText(PreparedStatement statement, int index, String text, Column column) throws SQLException {
+        if (column.type().equals("NUMERIC") && text.matches("0|-?[1-9]\\d{0,17}")) {
+            statement.setLong(index, Long.parseLong(text));
+        } else {
+            statement.setString(index, text);
+        }
+    }
+
+    /** SQLite has one code for all bad statements, and messages that are never translated. */
+    @Override
+    Trouble classify(SQLException error) {
+        return switch (error.getErrorCode()) {
+            case SQLITE_ERROR ->
+                Failure.reason(error).contains("no such table") ? Trouble.MISSING_TABLE : Trouble.BAD_STATEMENT;
+            case SQLITE_BUSY -> Trouble.TIMEOUT;
+            case SQLITE_READONLY -> Trouble.BAD_STATEMENT;
+            case SQLITE_CANTOPEN, SQLITE_NOTADB -> Trouble.NO_SUCH_DATABASE;
+            default -> super.classify(error);
+        };
+    }
+}

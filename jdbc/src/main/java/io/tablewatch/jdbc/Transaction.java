@@ -1,0 +1,210 @@
+package io.tablewatch.jdbc;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.tablewatch.event.Packer;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
+import org.apache.commons.lang3.concurrent.BasicThreadFactory;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A borrowed connection. Closing it rolls back, and may be repeated. Only {@link #cancel} is for other threads. */
+public final class Transaction implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Transaction.class);
+    private static final ScheduledThreadPoolExecutor DEADLINES = new ScheduledThreadPoolExecutor(
+            1,
+            BasicThreadFactory.builder()
+                    .namingPattern("query-deadlines")
+                    .daemon(true)
+                    .build());
+    /** How long after a deadline the socket gives up, should the server not answer the cancel. */
+    private static final Duration GRACE = Duration.ofSeconds(5);
+
+    static {
+        DEADLINES.setRemoveOnCancelPolicy(true);
+    }
+
+    private final Connection connection;
+    private final Dialect dialect;
+    private final Duration timeout;
+    private final BiConsumer<Transaction, Boolean> giveBack;
+
+    private volatile @Nullable Statement current;
+    private volatile @Nullable SQLException cancellation;
+    private boolean reusable = true;
+    private boolean closed;
+
+    /** @param giveBack is told whether the connection is fit for another transaction */
+    Transaction(Connection connection, Dialect dialect, Duration timeout, BiConsumer<Transaction, Boolean> giveBack) {
+        this.connection = connection;
+        this.dialect = dialect;
+        this.timeout = timeout;
+        this.giveBack = giveBack;
+        tolerate(() -> connection.setNetworkTimeout(
+                Runnable::run, (int) timeout.plus(GRACE).toMillis()));
+    }
+
+    public Catalog catalog() {
+        return new Catalog(connection);
+    }
+
+    public Cursor query(Sql sql) throws SQLException {
+        return open(sql, 0);
+    }
+
+    /** The columns of a query, for the price of one row. */
+    public List<ResultColumn> describe(Sql sql) throws SQLException {
+        try (Cursor cursor = open(sql, 1)) {
+            while (cursor.next(new Packer())) {
+                // Reading to the end keeps the connection.
+            }
+            return cursor.columns();
+        }
+    }
+
+    public void execute(Sql sql) throws SQLException {
+        try (var running = new Running(sql)) {
+            running.execute();
+            running.finished();
+        }
+    }
+
+    public void commit() throws SQLException {
+        connection.commit();
+    }
+
+    /** Makes the running statement, and any later one, fail with this error. Does not block. */
+    void cancel(SQLException reason) {
+        cancellation = reason;
+        Statement statement = current;
+        if (statement != null) {
+            var canceller = new Thread(() -> tolerate(statement::cancel), "query-cancel");
+            canceller.setDaemon(true);
+            canceller.start();
+        }
+    }
+
+    @Override
+    public void close() {
+        if (!closed) {
+            closed = true;
+            boolean rolledBack = tolerate(connection::rollback);
+            giveBack.accept(this, reusable && rolledBack && cancellation == null);
+        }
+    }
+
+    private Cursor open(Sql sql, int maxRows) throws SQLException {
+        var running = new Running(sql);
+        try {
+            int fetchSize = dialect.fetchSize(connection, Cursor.FIRST_FETCH);
+            running.statement.setFetchSize(fetchSize);
+            if (maxRows > 0) {
+                running.statement.setMaxRows(maxRows);
+            }
+            if (!running.execute()) {
+                throw new SQLException("The statement returns no rows; it must be a SELECT", "42000");
+            }
+            ResultSet rows = running.statement.getResultSet();
+            return new Cursor(running, rows, dialect.describe(connection, sql.text(), rows), dialect, fetchSize > 0);
+        } catch (SQLException | RuntimeException e) {
+            running.finished();
+            tolerate(running::close);
+            throw e;
+        }
+    }
+
+    /** One statement under its deadline. Drivers' own timeouts do not cover fetching, and SQLite's only locks. */
+    final class Running implements AutoCloseable {
+        private final Sql sql;
+        private final Statement statement;
+        private final Future<?> deadline;
+        private boolean finished;
+
+        private Running(Sql sql) throws SQLException {
+            this.sql = sql;
+            statement = sql.parameters().isEmpty() && !dialect.alwaysPrepares()
+                    ? connection.createStatement()
+                    : connection.prepareStatement(sql.text());
+            current = statement;
+            deadline = DEADLINES.schedule(
+                    () -> cancel(new SQLTimeoutException("No complete answer within " + timeout.toSeconds() + " s")),
+                    timeout.toMillis(),
+                    TimeUnit.MILLISECONDS);
+            tolerate(() -> statement.setQueryTimeout((int) timeout.toSeconds()));
+        }
+
+        private boolean execute() throws SQLException {
+            checkNotCancelled();
+            try {
+                if (!(statement instanceof PreparedStatement prepared)) {
+                    return statement.execute(sql.text());
+                }
+                int index = 1;
+                for (Sql.Parameter parameter : sql.parameters()) {
+                    dialect.bind(prepared, index++, parameter.value(), parameter.column());
+                }
+                return prepared.execute();
+            } catch (SQLException e) {
+                throw explained(e);
+            }
+        }
+
+        /** Some servers end a cancelled result as if it were complete, so a cancel always counts as an error. */
+        void checkNotCancelled() throws SQLException {
+            SQLException reason = cancellation;
+            if (reason != null) {
+                throw reason;
+            }
+        }
+
+        SQLException explained(SQLException error) {
+            return requireNonNullElse(cancellation, error);
+        }
+
+        void finished() {
+            finished = true;
+        }
+
+        /** To close an unfinished result, some drivers read all the rest; cutting the connection is quicker. */
+        @Override
+        public void close() throws SQLException {
+            deadline.cancel(false);
+            current = null;
+            if (finished) {
+                statement.close();
+            } else {
+                reusable = false;
+                tolerate(() -> connection.abort(Runnable::run));
+                tolerate(statement::close);
+            }
+        }
+    }
+
+    @FunctionalInterface
+    private interface Step {
+        void run() throws SQLException;
+    }
+
+    /** For what a driver may lack, and for tidying a connection that may be broken. Returns whether it worked. */
+    private static boolean tolerate(Step step) {
+        try {
+            step.run();
+            return true;
+        } catch (SQLException | UnsupportedOperationException | AbstractMethodError e) {
+            LOG.debug("Ignored: {}", e.toString());
+            return false;
+        }
+    }
+}

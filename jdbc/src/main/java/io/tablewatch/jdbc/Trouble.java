@@ -1,0 +1,30 @@
+package io.tablewatch.jdbc;
+
+import io.tablewatch.config.Failure;
+import io.tablewatch.config.Problem;
+import java.util.List;
+
+/** What kind of error a database raised, and what a user can do about it. */
+public enum Trouble {
+    MISSING_TABLE(Failure.Kind.CONFIGURATION, "Check the table names in the statement, and the database in db.url."),
+    MISSING_OR_FORBIDDEN(Failure.Kind.OPERATION, "Check that the table exists, and that db.user may SELECT from it."),
+    FORBIDDEN(Failure.Kind.OPERATION, "Grant db.user the right that the statement needs."),
+    BAD_STATEMENT(Failure.Kind.CONFIGURATION, "Correct the statement."),
+    BAD_LOGIN(Failure.Kind.CONFIGURATION, "Check db.user and db.password."),
+    NO_SUCH_DATABASE(Failure.Kind.CONFIGURATION, "Check the database that db.url names."),
+    UNREACHABLE(Failure.Kind.OPERATION, "Check that the database is running, and that db.url names it."),
+    TIMEOUT(Failure.Kind.OPERATION, "Look for a lock or a slow plan, or raise db.queryTimeout."),
+    OTHER(Failure.Kind.OPERATION, "Try the statement in a SQL client as db.user.");
+
+    private final Failure.Kind kind;
+    private final String remedy;
+
+    Trouble(Failure.Kind kind, String remedy) {
+        this.kind = kind;
+        this.remedy = remedy;
+    }
+
+    Failure failure(String cause) {
+        return new Failure(kind, List.of(new Problem(cause, remedy)));
+    }
+}

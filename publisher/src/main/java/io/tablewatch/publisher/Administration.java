@@ -1,0 +1,94 @@
+package io.tablewatch.publisher;
+
+import io.tablewatch.config.Failure;
+import jakarta.jms.Connection;
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import jakarta.jms.MessageConsumer;
+import jakarta.jms.MessageProducer;
+import jakarta.jms.Session;
+import jakarta.jms.TemporaryQueue;
+import org.apache.activemq.artemis.api.core.ActiveMQException;
+import org.apache.activemq.artemis.api.core.QueueConfiguration;
+import org.apache.activemq.artemis.api.core.RoutingType;
+import org.apache.activemq.artemis.api.core.SimpleString;
+import org.apache.activemq.artemis.api.core.client.ClientSession;
+import org.apache.activemq.artemis.api.core.management.ResourceNames;
+import org.apache.activemq.artemis.api.jms.management.JMSManagementHelper;
+import org.apache.activemq.artemis.jms.client.ActiveMQSession;
+
+/** What JMS has no words for: creating and removing an Artemis broker's addresses and queues. */
+final class Administration {
+    private static final String MANAGEMENT_ADDRESS = "activemq.management";
+    private static final long REPLY_TIMEOUT_MS = 30_000;
+
+    private final Session session;
+    private final ClientSession core;
+
+    Administration(Connection connection) throws JMSException {
+        session = connection.createSession(Session.AUTO_ACKNOWLEDGE);
+        core = ((ActiveMQSession) session).getCoreSession();
+    }
+
+    /** Not as an auto-created one, which the broker might delete along with its duplicate ids. */
+    void createAddress(String name) throws ActiveMQException {
+        if (!core.addressQuery(SimpleString.of(name)).isExists()) {
+            core.createAddress(SimpleString.of(name), RoutingType.MULTICAST, false);
+        }
+    }
+
+    /** JMS would replace a subscription that has another topic, and lose its messages. This waits until it is drained. */
+    void create(Subscription subscription) throws ActiveMQException {
+        ClientSession.QueueQuery queue = core.queueQuery(SimpleString.of(subscription.name()));
+        if (queue.isExists() && queue.getAddress().toString().equals(subscription.topic())) {
+            return;
+        }
+        if (queue.isExists()) {
+            if (queue.getMessageCount() > 0 || queue.getConsumerCount() > 0) {
+                throw Failure.operation(
+                        "The subscription %s is in use on %s, but is now wanted on %s."
+                                .formatted(subscription.name(), queue.getAddress(), subscription.topic()),
+                        "Messages wait until it is drained and closed; or give the new one another name in mom.subscriptions.");
+            }
+            core.deleteQueue(subscription.name());
+        }
+        core.createQueue(QueueConfiguration.of(subscription.name())
+                .setAddress(subscription.topic())
+                .setRoutingType(RoutingType.MULTICAST)
+                .setAutoCreateAddress(true)
+                .setDurable(true));
+    }
+
+    /** Subscriptions with a wildcard keep their copies, and outlive the topic, so they are not waited for. */
+    boolean eraseIfDrained(String topic) throws ActiveMQException, JMSException {
+        ClientSession.AddressQuery address = core.addressQuery(SimpleString.of(topic));
+        if (!address.isExists()) {
+            return true;
+        }
+        for (SimpleString name : address.getQueueNames()) {
+            ClientSession.QueueQuery queue = core.queueQuery(name);
+            if (queue.isExists() && queue.getAddress().toString().equals(topic) && queue.getMessageCount() > 0) {
+                return false;
+            }
+        }
+        invoke("deleteAddress", topic, true);
+        return true;
+    }
+
+    private void invoke(String operation, Object... arguments) throws JMSException {
+        TemporaryQueue replies = session.createTemporaryQueue();
+        try (MessageProducer producer = session.createProducer(session.createQueue(MANAGEMENT_ADDRESS));
+                MessageConsumer consumer = session.createConsumer(replies)) {
+            Message request = session.createMessage();
+            JMSManagementHelper.putOperationInvocation(request, ResourceNames.BROKER, operation, arguments);
+            request.setJMSReplyTo(replies);
+            producer.send(request);
+            Message reply = consumer.receive(REPLY_TIMEOUT_MS);
+            if (reply == null || !JMSManagementHelper.hasOperationSucceeded(reply)) {
+                throw new JMSException("The management operation " + operation + " did not succeed");
+            }
+        } finally {
+            replies.delete();
+        }
+    }
+}

@@ -1,0 +1,82 @@
+package io.tablewatch.publisher;
+
+import io.tablewatch.config.Failure;
+import io.tablewatch.config.Settings;
+import jakarta.jms.Connection;
+import jakarta.jms.JMSException;
+import jakarta.jms.JMSSecurityException;
+import org.apache.activemq.artemis.api.core.ActiveMQSecurityException;
+import org.apache.activemq.artemis.jms.client.ActiveMQConnectionFactory;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+
+/**
+ * How to reach an Artemis broker.
+ *
+ * @param whenUnreachable what a user should do then
+ */
+public record Broker(String url, String login, String password, String whenUnreachable) {
+
+    public static Broker external(Settings process) {
+        return new Broker(
+                process.get(PublisherKeys.URL),
+                process.find(PublisherKeys.LOGIN).orElse(""),
+                process.find(PublisherKeys.PASSWORD).orElse(""),
+                "Check that the broker is running, and that mom.url names it.");
+    }
+
+    /** A new connection, which does not mend itself: after an error, close it and make another. */
+    public Link connect() {
+        ActiveMQConnectionFactory factory;
+        try {
+            factory = new ActiveMQConnectionFactory(url);
+        } catch (RuntimeException e) {
+            throw Failure.configuration("mom.url is not an Artemis URL.", "Write it as tcp://host:61616.")
+                    .causedBy(e);
+        }
+        try {
+            return new Link(
+                    factory, login.isEmpty() ? factory.createConnection() : factory.createConnection(login, password));
+        } catch (JMSException | RuntimeException e) {
+            factory.close();
+            throw isRefusal(e)
+                    ? Failure.configuration(
+                            "The broker at " + this + " refused the login.", "Check mom.loginName and mom.password.")
+                    : Failure.operation("Cannot reach the broker at " + this + ".", whenUnreachable)
+                            .causedBy(e);
+        }
+    }
+
+    /** @param what the subject of a sentence, such as "Sending" */
+    Failure failure(String what, Exception error) {
+        String cause = "%s failed on the broker at %s: %s".formatted(what, this, Failure.rootReason(error));
+        return Failure.operation(
+                        cause,
+                        isRefusal(error)
+                                ? "Give mom.loginName that permission."
+                                : "Nothing is lost; see the broker's log.")
+                .causedBy(error);
+    }
+
+    /** The URL without its parameters, which is where passwords hide. */
+    @Override
+    public String toString() {
+        return url.replaceAll("\\?[^,)]*", "");
+    }
+
+    private static boolean isRefusal(Exception error) {
+        return error instanceof JMSSecurityException
+                || ExceptionUtils.indexOfType(error, ActiveMQSecurityException.class) >= 0;
+    }
+
+    /** A connection and the factory that must be closed with it. Any thread may close it. */
+    public record Link(ActiveMQConnectionFactory factory, Connection connection) implements AutoCloseable {
+        @Override
+        public void close() {
+            try (factory) {
+                connection.close();
+            } catch (JMSException | RuntimeException alreadyBroken) {
+                // There is nothing left to close.
+            }
+        }
+    }
+}

@@ -1,0 +1,206 @@
+package io.tablewatch.publisher;
+
+import io.tablewatch.config.Failure;
+import jakarta.jms.DeliveryMode;
+import jakarta.jms.InvalidClientIDException;
+import jakarta.jms.JMSException;
+import jakarta.jms.MessageProducer;
+import jakarta.jms.Session;
+import jakarta.jms.TextMessage;
+import jakarta.jms.Topic;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.apache.activemq.artemis.api.core.ActiveMQDuplicateIdException;
+import org.apache.activemq.artemis.api.core.ActiveMQException;
+import org.apache.commons.lang3.concurrent.BasicThreadFactory;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends each batch to Artemis in one transaction, exactly once.
+ *
+ * <p>The transaction includes a marker with the batch's token as its duplicate id, so the broker refuses the whole of a
+ * batch that it already has. Markers go to one address, because each address that sees such an id costs the broker
+ * about 100 KB. That check cannot stop two transactions that overlap, so the connection has an exclusive client id:
+ * there is no new one until the broker has seen the end of the old.
+ */
+public final class JmsSink implements Sink {
+    private static final String DUPLICATE_ID = "_AMQ_DUPL_ID";
+    private static final int CACHED_TOPICS = 50_000;
+
+    /**
+     * @param clientId unique to the store
+     * @param markerAddress outside the topics, and used by no other store whose batches can be in doubt
+     */
+    public record Identity(String clientId, String markerAddress) {}
+
+    private final Broker broker;
+    private final Identity identity;
+    private final List<Subscription> subscriptions;
+    private final Duration patience;
+    private final ScheduledThreadPoolExecutor watchdog = new ScheduledThreadPoolExecutor(
+            1,
+            BasicThreadFactory.builder()
+                    .namingPattern("send-watchdog")
+                    .daemon(true)
+                    .build());
+    private @Nullable Sender sender;
+
+    /** @param patience how long a batch may make no progress; a broker that is full blocks its producers for ever */
+    public JmsSink(Broker broker, Identity identity, List<Subscription> subscriptions, Duration patience) {
+        this.broker = broker;
+        this.identity = identity;
+        this.subscriptions = subscriptions;
+        this.patience = patience;
+        watchdog.setRemoveOnCancelPolicy(true);
+    }
+
+    @Override
+    public void open() {
+        with("Connecting", connected -> true);
+    }
+
+    @Override
+    public void send(String token, Iterable<Envelope> messages) {
+        with("Sending", connected -> connected.send(token, messages));
+    }
+
+    @Override
+    public boolean erase(String topic) {
+        return with("Erasing a topic", connected -> {
+            connected.topics.remove(topic);
+            return connected.administration.eraseIfDrained(topic);
+        });
+    }
+
+    @Override
+    public void close() {
+        disconnect();
+        watchdog.shutdownNow();
+    }
+
+    @FunctionalInterface
+    private interface Work {
+        boolean apply(Sender connected) throws JMSException, ActiveMQException;
+    }
+
+    private boolean with(String what, Work work) {
+        if (sender != null && sender.lost) {
+            disconnect();
+        }
+        Broker.Link link = sender == null ? broker.connect() : sender.link;
+        try {
+            if (sender == null) {
+                sender = new Sender(link);
+            }
+            return work.apply(sender);
+        } catch (JMSException | ActiveMQException | RuntimeException e) {
+            boolean stalled = sender != null && sender.stalled;
+            sender = null;
+            link.close();
+            throw stalled
+                    ? Failure.operation(
+                            "The broker at " + broker + " took no message for " + patience.toSeconds() + " s.",
+                            "Nothing is lost. Check whether its disk, or an address, is full.")
+                    : explain(what, e);
+        }
+    }
+
+    private Failure explain(String what, Exception error) {
+        if (error instanceof InvalidClientIDException) {
+            return Failure.operation(
+                    "The broker at " + broker + " still has a connection from this state directory.",
+                    "One that was cut off ends within a minute. Otherwise, stop the tablewatch that runs on a copy of this state.");
+        }
+        return error instanceof Failure failure ? failure : broker.failure(what, error);
+    }
+
+    private void disconnect() {
+        if (sender != null) {
+            sender.link.close();
+            sender = null;
+        }
+    }
+
+    private final class Sender {
+        private final Broker.Link link;
+        private final Administration administration;
+        private final Session session;
+        private final MessageProducer producer;
+        /** A new {@code Topic} object costs several round trips on its first send. */
+        private final Map<String, Topic> topics = new HashMap<>();
+
+        private volatile boolean lost;
+        private volatile boolean stalled;
+        private volatile long lastProgress;
+
+        Sender(Broker.Link link) throws JMSException, ActiveMQException {
+            this.link = link;
+            link.connection().setClientID(identity.clientId());
+            link.connection().setExceptionListener(error -> lost = true);
+            link.connection().start();
+            administration = new Administration(link.connection());
+            administration.createAddress(identity.markerAddress());
+            for (Subscription subscription : subscriptions) {
+                administration.create(subscription);
+            }
+            session = link.connection().createSession(Session.SESSION_TRANSACTED);
+            producer = session.createProducer(null);
+            producer.setDeliveryMode(DeliveryMode.PERSISTENT);
+        }
+
+        /** Returns false if the broker had the batch already. */
+        boolean send(String token, Iterable<Envelope> messages) throws JMSException {
+            lastProgress = System.nanoTime();
+            Future<?> guard = watchdog.scheduleWithFixedDelay(this::closeIfStalled, 1, 1, TimeUnit.SECONDS);
+            try {
+                jakarta.jms.Message marker = session.createMessage();
+                marker.setStringProperty(DUPLICATE_ID, token);
+                producer.send(topic(identity.markerAddress()), marker);
+                for (Envelope envelope : messages) {
+                    TextMessage message = session.createTextMessage(envelope.body());
+                    for (Map.Entry<String, Object> property :
+                            envelope.properties().entrySet()) {
+                        message.setObjectProperty(property.getKey(), property.getValue());
+                    }
+                    producer.send(topic(envelope.topic()), message);
+                    lastProgress = System.nanoTime();
+                }
+                session.commit();
+                return true;
+            } catch (JMSException e) {
+                if (ExceptionUtils.indexOfType(e, ActiveMQDuplicateIdException.class) < 0) {
+                    throw e;
+                }
+                lost = true; // The next batch starts on a clean session.
+                return false;
+            } finally {
+                guard.cancel(false);
+            }
+        }
+
+        private void closeIfStalled() {
+            if (System.nanoTime() - lastProgress > patience.toNanos()) {
+                stalled = true;
+                link.close();
+            }
+        }
+
+        private Topic topic(String name) throws JMSException {
+            Topic topic = topics.get(name);
+            if (topic == null) {
+                if (topics.size() >= CACHED_TOPICS) {
+                    topics.clear();
+                }
+                topic = session.createTopic(name);
+                topics.put(name, topic);
+            }
+            return topic;
+        }
+    }
+}

@@ -1,0 +1,85 @@
+package io.tablewatch.publisher;
+
+import static io.tablewatch.config.Key.ofProcess;
+import static io.tablewatch.config.Key.ofWatch;
+
+import io.tablewatch.config.Key;
+import io.tablewatch.config.Parser;
+import java.util.List;
+
+/** The keys that say how messages are written and delivered. */
+public final class PublisherKeys {
+    public static final Key<String> URL = ofProcess(
+            "mom.url",
+            Parser.matching(
+                    "(?i)embedded|stdout|\\(?tcp://\\S+",
+                    "Write embedded, stdout, or an Artemis URL such as tcp://localhost:61616."),
+            "embedded",
+            "`embedded`, an Artemis URL such as `tcp://host:61616`, or `stdout` for one line of JSON per message.");
+    public static final Key<String> LOGIN = ofProcess(
+            "mom.loginName",
+            Parser.text(),
+            "",
+            "The login at the broker. The embedded broker's is `tablewatch` unless this is set.");
+    public static final Key<String> PASSWORD = ofProcess(
+            "mom.password",
+            Parser.text(),
+            "",
+            "Its password. For the embedded broker one is generated into `broker.password` in `state.dir` unless this is set.");
+    public static final Key<List<String>> SUBSCRIPTIONS = ofProcess(
+            "mom.subscriptions",
+            Parser.list()
+                    .where(
+                            items -> items.stream().allMatch(item -> item.matches("[\\w.-]+(\\s*[:=]\\s*[^\\s:?]+)?")),
+                            "Write names or name:topic pairs, such as billing, audit:db.change.event.orders."),
+            "",
+            "Durable subscriptions to create before the first send, with commas: `name` for all topics, or `name:topic`."
+                    + " Write `clientId.name` for a consumer that sets a client id.");
+    public static final Key<Integer> MAX_TOPICS = ofProcess(
+            "mom.maxTopics",
+            Parser.number(1, Integer.MAX_VALUE),
+            "10000",
+            "A poll that would take the broker past this many topics is refused. Each costs it about 15 KB of heap.");
+    public static final Key<Long> MAX_OUTBOX_SIZE = ofProcess(
+            "mom.maxOutboxSize",
+            Parser.size(),
+            "1GB",
+            "While this much is undelivered, polling pauses, which loses nothing. A single poll may exceed it.");
+    public static final Key<Boolean> ERASE_ON_DROP = ofWatch(
+            "mom.eraseOnDrop",
+            Parser.flag(),
+            "false",
+            "After a DROP, remove the topic and the subscriptions on just that topic, once they are drained.");
+    public static final Key<Boolean> ERASE_ON_DELETE = ofWatch(
+            "mom.eraseOnDelete", Parser.flag(), "false", "The same after a DELETE. It needs a topic per group.");
+    public static final Key<String> CONVERTER = ofWatch(
+            "converter.class",
+            Parser.matching("(?i)(.*\\.)?ResultSetToXmlConverter", "Leave the key out for XML, or empty for no body."),
+            "",
+            "Set it empty for notifications: messages with properties and an empty body.");
+    public static final Key<String> ROOT_NAME = ofWatch(
+            "converter.rootName",
+            Parser.matching("[A-Za-z_][\\w.-]*", "Write an XML name, such as sql."),
+            "sql",
+            "The root element.");
+    public static final Key<Boolean> ADD_META = ofWatch(
+            "converter.addMeta",
+            Parser.flag(),
+            "true",
+            "`false` leaves the `colname` elements out, except from CREATE and ALTER.");
+
+    public static final List<Key<?>> ALL = List.of(
+            URL,
+            LOGIN,
+            PASSWORD,
+            SUBSCRIPTIONS,
+            MAX_TOPICS,
+            MAX_OUTBOX_SIZE,
+            ERASE_ON_DROP,
+            ERASE_ON_DELETE,
+            CONVERTER,
+            ROOT_NAME,
+            ADD_META);
+
+    private PublisherKeys() {}
+}

@@ -1,0 +1,42 @@
+package io.tablewatch.publisher;
+
+import io.tablewatch.config.Failure;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+
+/** Writes lines of JSON. A stream cannot tell what it already has, so after a crash a batch may appear twice. */
+public final class StreamSink implements Sink {
+    private final OutputStream out;
+
+    /** @param out must throw when a write fails, which {@code System.out} does not */
+    public StreamSink(OutputStream out) {
+        this.out = new BufferedOutputStream(out, 1 << 16);
+    }
+
+    @Override
+    public void open() {}
+
+    @Override
+    public void send(String token, Iterable<Envelope> messages) {
+        try {
+            for (Envelope message : messages) {
+                message.writeJsonLine(out);
+            }
+            out.flush();
+        } catch (IOException e) {
+            throw Failure.operation(
+                            "Cannot write to standard output: " + Failure.reason(e),
+                            "The messages are kept for the next start; check the program that reads them.")
+                    .causedBy(e);
+        }
+    }
+
+    @Override
+    public boolean erase(String topic) {
+        return true;
+    }
+
+    @Override
+    public void close() {}
+}

@@ -1,0 +1,28 @@
+package io.tablewatch.publisher;
+
+import io.tablewatch.config.Settings;
+import java.util.List;
+
+/** A durable subscription: a queue of this name that takes a copy of each message on the topic, which may have wildcards. */
+public record Subscription(String name, String topic) {
+
+    /**
+     * Those of {@code mom.subscriptions}.
+     *
+     * @param allTopics the wildcard addresses that cover the watches' topics
+     */
+    public static List<Subscription> configured(Settings process, List<String> allTopics) {
+        return process.find(PublisherKeys.SUBSCRIPTIONS).orElse(List.of()).stream()
+                .map(item -> item.split("\\s*[:=]\\s*", 2))
+                .map(parts -> {
+                    if (parts.length == 1 && allTopics.size() > 1) {
+                        throw process.failure(
+                                PublisherKeys.SUBSCRIPTIONS,
+                                "gives " + parts[0] + " no topic, and no one wildcard covers " + allTopics + ".",
+                                "Write " + parts[0] + ":" + allTopics.get(0) + ".");
+                    }
+                    return new Subscription(parts[0], parts.length == 1 ? allTopics.get(0) : parts[1]);
+                })
+                .toList();
+    }
+}

@@ -1,0 +1,115 @@
+package io.tablewatch.state;
+
+import io.tablewatch.config.Failure;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.commons.io.FileUtils;
+
+/** An owner-only directory that this process alone polls into, for as long as the object is open. */
+public final class StateDirectory implements AutoCloseable {
+    // A second channel on the lock file would, when closed, release the lock that this process holds.
+    private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
+
+    private final Path path;
+    private final boolean temporary;
+    private final FileChannel lock;
+
+    private StateDirectory(Path path, boolean temporary) throws IOException {
+        this.path = path.toRealPath();
+        this.temporary = temporary;
+        if (!HELD.add(this.path)) {
+            throw inUse(path);
+        }
+        try {
+            lock = acquire(path);
+        } catch (IOException | RuntimeException e) {
+            HELD.remove(this.path);
+            throw e;
+        }
+        FileUtils.deleteQuietly(scratch().toFile());
+        Files.createDirectories(scratch());
+    }
+
+    /** @throws Failure if another process holds it */
+    public static StateDirectory lock(Path path) {
+        try {
+            return new StateDirectory(create(path), false);
+        } catch (IOException e) {
+            throw Failure.configuration(
+                    "Cannot keep state in " + path + ": " + e.getClass().getSimpleName() + ", " + Failure.reason(e),
+                    "Set state.dir to a directory that you may write to.");
+        }
+    }
+
+    /** A directory that is deleted on close. */
+    public static StateDirectory temporary() {
+        try {
+            Path path = Files.createTempDirectory("tablewatch-");
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> FileUtils.deleteQuietly(path.toFile())));
+            return new StateDirectory(path, true);
+        } catch (IOException e) {
+            throw Failure.operation(
+                    "Cannot create a temporary directory: " + Failure.reason(e), "Check java.io.tmpdir.");
+        }
+    }
+
+    public Path path() {
+        return path;
+    }
+
+    /** For files that no later process needs. */
+    public Path scratch() {
+        return path.resolve("tablewatch.tmp");
+    }
+
+    @Override
+    public void close() {
+        try {
+            lock.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        } finally {
+            HELD.remove(path);
+            if (temporary) {
+                FileUtils.deleteQuietly(path.toFile());
+            }
+        }
+    }
+
+    /** Creates a file that only its owner can read, unless it exists: the directory may be one that others share. */
+    public static Path createPrivateFile(Path file) throws IOException {
+        return Files.exists(file) ? file : restrict(Files.createFile(file), "rw-------");
+    }
+
+    public static Path create(Path directory) throws IOException {
+        return Files.isDirectory(directory) ? directory : restrict(Files.createDirectories(directory), "rwx------");
+    }
+
+    private static Path restrict(Path path, String permissions) throws IOException {
+        return path.getFileSystem().supportedFileAttributeViews().contains("posix")
+                ? Files.setPosixFilePermissions(path, PosixFilePermissions.fromString(permissions))
+                : path;
+    }
+
+    private static FileChannel acquire(Path directory) throws IOException {
+        var channel = FileChannel.open(createPrivateFile(directory.resolve("lock")), StandardOpenOption.WRITE);
+        if (channel.tryLock() == null) {
+            channel.close();
+            throw inUse(directory);
+        }
+        return channel;
+    }
+
+    private static Failure inUse(Path directory) {
+        return Failure.configuration(
+                "Another tablewatch is already using the state in " + directory + ".",
+                "Stop it first, or give this one its own state.dir.");
+    }
+}

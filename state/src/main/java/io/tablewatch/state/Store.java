@@ -1,0 +1,108 @@
+package io.tablewatch.state;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.tablewatch.config.Failure;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.Map;
+import java.util.UUID;
+import org.apache.commons.io.IOUtils;
+
+/** Everything that survives a restart: snapshots, the outbox and operators' requests, in one file. Thread-safe. */
+public final class Store implements AutoCloseable {
+    private static final int FORMAT = 1;
+    private static final String FILE = "state.db";
+
+    private final Db db;
+    private final String id;
+
+    private Store(Path file) {
+        db = new Db(file);
+        try {
+            db.read(handle -> handle.createQuery("PRAGMA journal_mode = WAL")
+                    .mapTo(String.class)
+                    .one());
+            id = db.inTransaction(handle -> {
+                int format = handle.createQuery("PRAGMA user_version")
+                        .mapTo(int.class)
+                        .one();
+                if (format == 0) {
+                    handle.createScript(schema()).execute();
+                    handle.execute(
+                            "INSERT INTO store (id) VALUES (?)",
+                            UUID.randomUUID().toString());
+                    handle.execute("PRAGMA user_version = " + FORMAT);
+                } else if (format > FORMAT) {
+                    throw Failure.configuration(
+                            "%s has format %s, and this tablewatch reads up to %s.".formatted(file, format, FORMAT),
+                            "Run the newer tablewatch that wrote it.");
+                }
+                return handle.createQuery("SELECT id FROM store")
+                        .mapTo(String.class)
+                        .one();
+            });
+        } catch (RuntimeException e) {
+            db.close();
+            throw e;
+        }
+    }
+
+    /** Creates the store if need be. Any process may open it; only the holder of the {@link StateDirectory} polls. */
+    public static Store open(Path directory) {
+        return new Store(directory.resolve(FILE));
+    }
+
+    public static boolean existsIn(Path directory) {
+        return Files.exists(directory.resolve(FILE));
+    }
+
+    /** Random, and the same for the life of the store. */
+    public String id() {
+        return id;
+    }
+
+    /** Names that differ only in letter case are one watch. */
+    public WatchStore watch(String name) {
+        return new WatchStore(db, name);
+    }
+
+    /** The messages of these watches. Those of any other stay where they are. */
+    public Outbox outbox(Collection<String> watches) {
+        return new Outbox(db, watches.stream().map(name -> watch(name).id()).toList());
+    }
+
+    public Topics topics() {
+        return new Topics(db);
+    }
+
+    /** For each watch, in lower case, that has a request waiting: the number of its latest one. */
+    public Map<String, Long> latestRequests() {
+        return db.read(handle -> handle.createQuery(
+                        "SELECT name, max(request.id) FROM watch JOIN request ON request.watch = watch.id GROUP BY name")
+                .map((row, context) -> Map.entry(row.getString(1), row.getLong(2)))
+                .collectToMap(Map.Entry::getKey, Map.Entry::getValue));
+    }
+
+    /** Writes a consistent copy, even while another process polls. */
+    public void copyTo(Path directory) {
+        db.read(handle ->
+                handle.execute("VACUUM INTO ?", directory.resolve(FILE).toString()));
+    }
+
+    @Override
+    public void close() {
+        db.close();
+    }
+
+    private static String schema() {
+        try {
+            return IOUtils.toString(Store.class.getResource("schema.sql"), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

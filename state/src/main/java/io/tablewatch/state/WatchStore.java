@@ -1,0 +1,118 @@
+package io.tablewatch.state;
+
+import io.tablewatch.event.Row;
+import java.util.List;
+import java.util.Locale;
+import java.util.OptionalInt;
+
+/** The stored snapshot of one watch. One thread at a time may poll with it; requests may come from anywhere. */
+public final class WatchStore {
+    private static final int PAGE = 20_000;
+
+    /** A request, and the number under which it waits. */
+    public record Ticket(long id, Request request) {}
+
+    @FunctionalInterface
+    public interface DigestVisitor {
+        void visit(int slot, Row key, StoredGroup.Digest digest, int count);
+    }
+
+    private final Db db;
+    private final int id;
+    private final SnapshotTable groups;
+
+    WatchStore(Db db, String name) {
+        this.db = db;
+        String key = name.toLowerCase(Locale.ROOT);
+        this.id = db.inTransaction(handle -> {
+            handle.execute(
+                    "INSERT INTO watch (name, generation, sequence, state) VALUES (?, 0, 0, ?) ON CONFLICT DO NOTHING",
+                    key,
+                    Json.write(WatchState.empty(WatchState.Phase.NEW)));
+            return handle.select("SELECT id FROM watch WHERE name = ?", key)
+                    .mapTo(int.class)
+                    .one();
+        });
+        this.groups = new SnapshotTable(id);
+    }
+
+    public WatchState state() {
+        return db.read(handle -> Json.read(
+                handle.select("SELECT state FROM watch WHERE id = ?", id)
+                        .mapTo(String.class)
+                        .one(),
+                WatchState.class));
+    }
+
+    /** Finishes a commit that was decided when its process died, and undoes one that was not. Then gives the state. */
+    public WatchState recover() {
+        WatchState state = state();
+        db.write(handle -> {
+            for (String table : List.of("pending", "batch")) {
+                handle.execute(
+                        "DELETE FROM " + table
+                                + " WHERE watch = ? AND generation > (SELECT generation FROM watch WHERE id = ?)",
+                        id,
+                        id);
+            }
+            if (state.rows() == 0) {
+                groups.clear(handle);
+            }
+        });
+        applyPending();
+        return state;
+    }
+
+    /** Visits every group in the order of slots, without reading its rows. */
+    public void forEachDigest(DigestVisitor visitor) {
+        for (int from = 0; from >= 0; ) {
+            int first = from;
+            from = db.read(handle -> groups.visitDigests(handle, first, PAGE, visitor));
+        }
+    }
+
+    /** The stored groups among these slots, in the order asked for, and no more of them than fit in memory at once. */
+    public List<StoredGroup> groups(List<Integer> slots) {
+        return db.read(handle -> groups.read(handle, slots));
+    }
+
+    /**
+     * Starts the one commit of a poll.
+     *
+     * @param before the state that the commit replaces
+     */
+    public Commit begin(WatchState before, OptionalInt maxTopics) {
+        return new Commit(db, this, groups, before.rows() == 0, maxTopics);
+    }
+
+    public void request(Request request) {
+        db.write(handle -> handle.execute("INSERT INTO request (watch, kind) VALUES (?, ?)", id, request.name()));
+    }
+
+    /** The requests that wait, oldest first. Each stays until a commit names it as done. */
+    public List<Ticket> requests() {
+        return db.read(handle -> handle.select("SELECT id, kind FROM request WHERE watch = ? ORDER BY id", id)
+                .map((row, context) -> new Ticket(row.getLong(1), Request.valueOf(row.getString(2))))
+                .list());
+    }
+
+    int id() {
+        return id;
+    }
+
+    /** Moves the chunks of a decided commit into the snapshot, each in a transaction of its own. */
+    void applyPending() {
+        for (long chunk : db.read(handle -> handle.select("SELECT id FROM pending WHERE watch = ? ORDER BY id", id)
+                .mapTo(long.class)
+                .list())) {
+            db.write(handle -> {
+                groups.apply(
+                        handle,
+                        handle.select("SELECT edits FROM pending WHERE id = ?", chunk)
+                                .mapTo(byte[].class)
+                                .one());
+                handle.execute("DELETE FROM pending WHERE id = ?", chunk);
+            });
+        }
+    }
+}

@@ -1,0 +1,68 @@
+package io.tablewatch.testkit;
+
+import static java.util.Objects.requireNonNull;
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import org.apache.commons.io.FileUtils;
+import org.jspecify.annotations.Nullable;
+
+/** A throwaway server on a free loopback port, from the installed binaries. It ends with the JVM. */
+public abstract sealed class DatabaseServer permits PostgresServer, MariaDbServer {
+    final int port = Processes.freePort();
+    final Path directory;
+    private @Nullable Process process;
+
+    DatabaseServer() {
+        try {
+            directory = Files.createTempDirectory("tablewatch-server-");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            if (process != null) {
+                Processes.stop(process);
+            }
+            FileUtils.deleteQuietly(directory.toFile());
+        }));
+    }
+
+    abstract List<String> command();
+
+    abstract String url(String database);
+
+    abstract String adminUrl();
+
+    /** A new database, and a login that can only read it. */
+    abstract TestDatabase newDatabase(String name);
+
+    public final void start() {
+        process = Processes.start(command(), log());
+        await().atMost(Duration.ofSeconds(60))
+                .pollInterval(Duration.ofMillis(50))
+                .ignoreExceptionsInstanceOf(SQLException.class)
+                .until(() -> {
+                    if (!requireNonNull(process).isAlive()) {
+                        throw new IllegalStateException("The server ended:\n" + Processes.read(log()));
+                    }
+                    DriverManager.getConnection(adminUrl()).close();
+                    return true;
+                });
+    }
+
+    /** Ends it without waiting for its clients. */
+    public void stop() {
+        Processes.stop(requireNonNull(process));
+    }
+
+    final Path log() {
+        return directory.resolve("server.log");
+    }
+}

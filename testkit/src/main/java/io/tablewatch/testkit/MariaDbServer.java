@@ -1,0 +1,70 @@
+package io.tablewatch.testkit;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+final class MariaDbServer extends DatabaseServer {
+    private static @Nullable MariaDbServer shared;
+
+    private final String server;
+    private final List<String> options = List.of(
+            "--no-defaults",
+            "--datadir=" + directory.resolve("data"),
+            "--user=" + System.getProperty("user.name"),
+            "--innodb-log-file-size=64M");
+
+    private MariaDbServer(String server, String installer) {
+        this.server = server;
+        Processes.run(command(installer, "--auth-root-authentication-method=normal", "--skip-test-db"), log());
+    }
+
+    static synchronized MariaDbServer shared() {
+        if (shared == null) {
+            shared = new MariaDbServer(
+                    Processes.program("mariadbd", Stream.of(Path.of("/usr/sbin"))),
+                    Processes.program("mariadb-install-db", Stream.empty()));
+            shared.start();
+        }
+        return shared;
+    }
+
+    @Override
+    List<String> command() {
+        return command(
+                server,
+                "--port=" + port,
+                "--bind-address=127.0.0.1",
+                "--socket=" + directory.resolve("socket"),
+                "--character-set-server=utf8mb4",
+                "--innodb-flush-log-at-trx-commit=2",
+                "--innodb-buffer-pool-size=512M");
+    }
+
+    @Override
+    String url(String database) {
+        return "jdbc:mariadb://127.0.0.1:" + port + "/" + database;
+    }
+
+    @Override
+    String adminUrl() {
+        return url("") + "?user=root";
+    }
+
+    @Override
+    TestDatabase newDatabase(String name) {
+        TestDatabase.executeOn(
+                adminUrl(),
+                "CREATE DATABASE " + name,
+                "CREATE USER " + name + " IDENTIFIED BY '" + TestDatabase.PASSWORD + "'",
+                "GRANT SELECT ON " + name + ".* TO " + name);
+        return new TestDatabase(url(name), name, url(name) + "?user=root");
+    }
+
+    private List<String> command(String program, String... more) {
+        return Stream.of(List.of(program), options, List.of(more))
+                .flatMap(List::stream)
+                .toList();
+    }
+}

@@ -1,0 +1,121 @@
+package io.tablewatch.testkit;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+final class PostgresServer extends DatabaseServer {
+    private static final String ADMIN = "admin";
+    private static @Nullable PostgresServer shared;
+
+    private final Path bin;
+    private final Path data = directory.resolve("data");
+
+    private PostgresServer(Path bin) throws IOException {
+        this.bin = bin;
+        if (Processes.isRoot()) {
+            Files.setOwner(
+                    directory,
+                    directory.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName("nobody"));
+        }
+        Processes.run(
+                unprivileged(
+                        "initdb",
+                        "-D",
+                        data.toString(),
+                        "-U",
+                        ADMIN,
+                        "-A",
+                        "trust",
+                        "-E",
+                        "UTF8",
+                        "--locale=C",
+                        "--no-sync"),
+                log());
+        Files.writeString(
+                data.resolve("pg_hba.conf"),
+                "host all " + ADMIN + " 127.0.0.1/32 trust\nhost all all 127.0.0.1/32 scram-sha-256\n");
+    }
+
+    static synchronized PostgresServer shared() {
+        if (shared == null) {
+            File[] versions = requireNonNullElse(new File("/usr/lib/postgresql").listFiles(), new File[0]);
+            String initdb = Processes.program(
+                    "initdb",
+                    Arrays.stream(versions).map(version -> version.toPath().resolve("bin")));
+            try {
+                shared = new PostgresServer(
+                        requireNonNull(Path.of(initdb).toRealPath().getParent()));
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+            shared.start();
+        }
+        return shared;
+    }
+
+    @Override
+    List<String> command() {
+        return unprivileged(
+                "postgres",
+                "-D",
+                data.toString(),
+                "-p",
+                String.valueOf(port),
+                "-h",
+                "127.0.0.1",
+                "-k",
+                "",
+                "-F",
+                "-c",
+                "shared_buffers=512MB");
+    }
+
+    /** SIGTERM alone would wait for every client to leave. */
+    @Override
+    public void stop() {
+        Processes.run(unprivileged("pg_ctl", "stop", "-D", data.toString(), "-m", "fast"), log());
+        super.stop();
+    }
+
+    @Override
+    String url(String database) {
+        return "jdbc:postgresql://127.0.0.1:" + port + "/" + database;
+    }
+
+    @Override
+    String adminUrl() {
+        return url("postgres") + "?user=" + ADMIN;
+    }
+
+    @Override
+    TestDatabase newDatabase(String name) {
+        TestDatabase.executeOn(
+                adminUrl(),
+                "CREATE DATABASE " + name,
+                "CREATE USER " + name + " PASSWORD '" + TestDatabase.PASSWORD + "'");
+        var database = new TestDatabase(url(name), name, url(name) + "?user=" + ADMIN);
+        database.execute("ALTER DEFAULT PRIVILEGES GRANT SELECT ON TABLES TO " + name);
+        return database;
+    }
+
+    /** PostgreSQL refuses to run as root. */
+    private List<String> unprivileged(String program, String... arguments) {
+        var command = new ArrayList<String>();
+        if (Processes.isRoot()) {
+            command.addAll(List.of("setpriv", "--reuid=nobody", "--regid=65534", "--clear-groups"));
+        }
+        command.add(bin.resolve(program).toString());
+        command.addAll(List.of(arguments));
+        return command;
+    }
+}
