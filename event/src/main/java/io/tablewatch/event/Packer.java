@@ -71,7 +71,11 @@ public final class Packer {
     }
 
     public Packer utf8Cell(byte @Nullable [] text) {
-        return text == null ? nullCell() : number(2L * text.length + 1).raw(text, 0, text.length);
+        return text == null ? nullCell() : utf8Cell(text, 0, text.length);
+    }
+
+    public Packer utf8Cell(byte[] text, int from, int to) {
+        return number(2L * (to - from) + 1).raw(text, from, to);
     }
 
     public Packer binaryCell(byte @Nullable [] content) {

@@ -1,17 +1,25 @@
 package io.tablewatch.jdbc;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
+import io.tablewatch.event.Packer;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.TemporalAccessor;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The readers that rest on JDBC alone. */
 final class Cells {
     static final CellReader TEXT = (rows, column, out) -> out.textCell(rows.getString(column));
+    /** For a driver whose bytes are the UTF-8 that the server sent. */
+    static final CellReader UTF8 = (rows, column, out) -> out.utf8Cell(rows.getBytes(column));
+
     static final CellReader BINARY = (rows, column, out) -> out.binaryCell(rows.getBytes(column));
     static final CellReader DECIMAL = of(ResultSet::getBigDecimal, BigDecimal::toPlainString);
     static final CellReader DOUBLE = of(ResultSet::getDouble, Cells::plain);
@@ -30,6 +38,45 @@ final class Cells {
         return (rows, column, out) -> {
             T value = getter.get(rows, column);
             out.textCell(value == null || rows.wasNull() ? null : spelling.apply(value));
+        };
+    }
+
+    static CellReader integer() {
+        var digits = new Digits();
+        return (rows, column, out) -> {
+            long number = rows.getLong(column);
+            if (number == 0 && rows.wasNull()) {
+                out.nullCell();
+            } else {
+                digits.integer(number, out);
+            }
+        };
+    }
+
+    /** @param otherwise reads what the driver gives no {@code LocalDate} for: NULL, and days that no calendar has */
+    static CellReader date(CellReader otherwise) {
+        return typed(LocalDate.class, new Digits()::date, otherwise);
+    }
+
+    /** @param otherwise as for {@link #date} */
+    static CellReader dateTime(boolean inUtc, CellReader otherwise) {
+        var digits = new Digits();
+        return typed(LocalDateTime.class, (time, out) -> digits.dateTime(time, inUtc, out), otherwise);
+    }
+
+    private static <T> CellReader typed(Class<T> type, BiConsumer<T, Packer> writer, CellReader otherwise) {
+        return (rows, column, out) -> {
+            T value;
+            try {
+                value = rows.getObject(column, type);
+            } catch (SQLException | DateTimeException unfit) {
+                value = null; // If the row itself is unreadable, the other reader fails too.
+            }
+            if (value == null) {
+                otherwise.read(rows, column, out);
+            } else {
+                writer.accept(value, out);
+            }
         };
     }
 

@@ -15,24 +15,19 @@ public final class Cursor implements AutoCloseable {
     private final ResultSet rows;
     private final List<ResultColumn> columns;
     private final CellReader[] readers;
-    private final boolean sizesFetches;
+    private final Dialect dialect;
 
     private int fetchSize = FIRST_FETCH;
     private int rowsOfFetch;
     private long bytesOfFetch;
 
-    Cursor(
-            Transaction.Running running,
-            ResultSet rows,
-            List<ResultColumn> columns,
-            Dialect dialect,
-            boolean sizesFetches) {
+    Cursor(Transaction.Running running, ResultSet rows, List<ResultColumn> columns, Dialect dialect) {
         this.running = running;
         this.rows = rows;
         this.columns = columns;
         this.readers =
                 columns.stream().map(column -> dialect.reader(column.column())).toArray(CellReader[]::new);
-        this.sizesFetches = sizesFetches;
+        this.dialect = dialect;
     }
 
     public List<ResultColumn> columns() {
@@ -64,10 +59,11 @@ public final class Cursor implements AutoCloseable {
 
     /** Many narrow rows make a fetch, or a few wide ones. */
     private void sizeNextFetch() throws SQLException {
-        if (sizesFetches) {
-            long fitting = FETCH_BYTES / Math.max(1, bytesOfFetch / rowsOfFetch);
-            fetchSize = (int) Math.max(1, Math.min(fitting, Math.min(MAX_FETCH, 16L * fetchSize)));
-            rows.setFetchSize(fetchSize);
+        long fitting = FETCH_BYTES / Math.max(1, bytesOfFetch / rowsOfFetch);
+        int next = dialect.fetchSize((int) Math.max(1, Math.min(fitting, Math.min(MAX_FETCH, 16L * fetchSize))));
+        if (next > 0 && next != fetchSize) {
+            fetchSize = next;
+            rows.setFetchSize(next);
         }
         rowsOfFetch = 0;
         bytesOfFetch = 0;

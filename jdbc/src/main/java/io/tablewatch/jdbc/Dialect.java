@@ -33,7 +33,8 @@ class Dialect {
     static Dialect of(String url) {
         return switch (url.split(":", 3)[1].toLowerCase(Locale.ROOT)) {
             case "postgresql" -> new PostgresDialect();
-            case "mariadb", "mysql" -> new MariaDbDialect();
+            case "mariadb" -> new MariaDbDialect(true);
+            case "mysql" -> new MariaDbDialect(false);
             case "h2" -> new H2Dialect();
             case "sqlite" -> new SqliteDialect();
             default -> new Dialect();
@@ -53,6 +54,9 @@ class Dialect {
     Optional<String> sessionSetup() {
         return Optional.empty();
     }
+
+    /** Makes a borrowed connection faster. */
+    void tune(Connection connection) throws SQLException {}
 
     /** Opens a read-only transaction, where {@code setReadOnly} does not do that. */
     Optional<String> beginReadOnly() {
@@ -74,8 +78,8 @@ class Dialect {
         return false;
     }
 
-    /** The fetch size that makes this connection's driver stream, about {@code rows} at a time. */
-    int fetchSize(Connection connection, int rows) throws SQLException {
+    /** The fetch size that makes the driver stream, about {@code rows} at a time. */
+    int fetchSize(int rows) {
         return rows;
     }
 
@@ -90,6 +94,8 @@ class Dialect {
 
     CellReader reader(Column column) {
         return switch (column.jdbcType()) {
+            case Types.TINYINT, Types.SMALLINT, Types.INTEGER -> Cells.integer();
+            case Types.BIGINT -> column.signed() ? Cells.integer() : Cells.DECIMAL;
             case Types.DECIMAL, Types.NUMERIC -> Cells.DECIMAL;
             case Types.DOUBLE, Types.FLOAT -> Cells.DOUBLE;
             case Types.REAL -> Cells.FLOAT;

@@ -3,8 +3,6 @@ package io.tablewatch.jdbc;
 import io.tablewatch.event.Column;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
 import java.util.Map;
@@ -38,9 +36,9 @@ final class H2Dialect extends Dialect {
     @Override
     CellReader reader(Column column) {
         return switch (column.type()) {
-            case "DATE" -> Cells.temporal(LocalDate.class, DateTimeFormatter.ISO_LOCAL_DATE);
+            case "DATE" -> Cells.date(Cells.TEXT);
             case "TIME" -> Cells.temporal(LocalTime.class, DateTimeFormatter.ISO_LOCAL_TIME);
-            case "TIMESTAMP" -> Cells.temporal(LocalDateTime.class, DateTimeFormatter.ISO_LOCAL_DATE_TIME);
+            case "TIMESTAMP" -> Cells.dateTime(false, Cells.TEXT);
             case "DECFLOAT" -> Cells.of(ResultSet::getString, Cells::withoutExponent);
             case "UUID" -> Cells.TEXT;
             default -> super.reader(column);

@@ -1,10 +1,15 @@
 package io.tablewatch.jdbc;
 
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.util.Arrays;
 import java.util.Calendar;
+import java.util.Comparator;
 import java.util.Locale;
+import java.util.Set;
 import org.mariadb.jdbc.client.ColumnDecoder;
 import org.mariadb.jdbc.client.Context;
 import org.mariadb.jdbc.client.DataType;
@@ -17,6 +22,20 @@ import org.mariadb.jdbc.plugin.Codec;
 public final class MariaDbDateCodec implements Codec<MariaDbDateCodec.AnyDate> {
     /** What to ask {@code getObject} for. */
     public record AnyDate(String text) {}
+
+    /**
+     * For each {@code getObject}, the driver asks its thirty codecs in turn, which took a third of a scan. The order is
+     * the connection's own, and changes no result.
+     */
+    static void askDateCodecsFirst(Connection connection) throws SQLException {
+        Set<String> dates = Set.of(LocalDate.class.getName(), LocalDateTime.class.getName());
+        Codec<?>[] codecs = connection
+                .unwrap(org.mariadb.jdbc.Connection.class)
+                .getContext()
+                .getConf()
+                .codecs();
+        Arrays.sort(codecs, Comparator.comparing(codec -> !dates.contains(codec.className())));
+    }
 
     @Override
     public String className() {

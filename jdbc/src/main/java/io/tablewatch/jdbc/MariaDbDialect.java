@@ -1,22 +1,26 @@
 package io.tablewatch.jdbc;
 
 import io.tablewatch.event.Column;
+import io.tablewatch.event.Packer;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.DateTimeException;
-import java.time.LocalDateTime;
-import java.time.format.DateTimeFormatter;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** MariaDB and MySQL, through the driver of either. */
 final class MariaDbDialect extends Dialect {
     private static final String MYSQL = "jdbc:mysql:";
+
+    private final boolean ownDriver;
+
+    /** @param ownDriver whether the driver is MariaDB's, and not MySQL's */
+    MariaDbDialect(boolean ownDriver) {
+        this.ownDriver = ownDriver;
+    }
 
     /** MariaDB's driver is shipped, and serves MySQL too unless MySQL's own is there. */
     @Override
@@ -49,6 +53,13 @@ final class MariaDbDialect extends Dialect {
     }
 
     @Override
+    void tune(Connection connection) throws SQLException {
+        if (ownDriver) {
+            MariaDbDateCodec.askDateCodecsFirst(connection);
+        }
+    }
+
+    @Override
     Optional<String> beginReadOnly() {
         return Optional.of("START TRANSACTION READ ONLY");
     }
@@ -68,18 +79,25 @@ final class MariaDbDialect extends Dialect {
         return true;
     }
 
+    /** The server sends without being asked, so a fetch is only a buffer, and a small one stays in the CPU cache. */
     @Override
-    int fetchSize(Connection connection, int rows) throws SQLException {
-        return connection.getMetaData().getDriverName().startsWith("MySQL") ? Integer.MIN_VALUE : rows;
+    int fetchSize(int rows) {
+        return ownDriver ? Math.min(rows, 64) : Integer.MIN_VALUE;
     }
 
     @Override
     CellReader reader(Column column) {
         return switch (column.type()) {
-            case "DATETIME" -> (rows, i, out) -> out.textCell(dateTime(rows, i, ""));
-            case "TIMESTAMP" -> (rows, i, out) -> out.textCell(dateTime(rows, i, "Z"));
+            case "VARCHAR", "CHAR", "TEXT", "MEDIUMTEXT", "LONGTEXT" -> ownDriver ? Cells.UTF8 : Cells.TEXT;
+            // getString would move a time that the JVM's zone skips, so it serves only for dates with a zero in them.
+            case "DATETIME", "TIMESTAMP" ->
+                Cells.dateTime(
+                        column.type().equals("TIMESTAMP"),
+                        Cells.of(
+                                ResultSet::getString,
+                                text -> withoutTrailingZeros(text).replace(' ', 'T')));
             case "TIME" -> Cells.of(ResultSet::getString, MariaDbDialect::withoutTrailingZeros);
-            case "DATE" -> (rows, i, out) -> out.textCell(date(rows, i));
+            case "DATE" -> Cells.date(ownDriver ? MariaDbDialect::readAnyDate : Cells.TEXT);
             case "YEAR", "DECIMAL" -> Cells.TEXT;
             case "BIT" -> Cells.of(ResultSet::getBytes, bits -> new BigInteger(1, bits).toString());
             default -> super.reader(column);
@@ -107,26 +125,9 @@ final class MariaDbDialect extends Dialect {
         };
     }
 
-    private static @Nullable String date(ResultSet rows, int column) throws SQLException {
-        try {
-            return rows.getString(column);
-        } catch (SQLException notInTheCalendar) {
-            return rows.getObject(column, MariaDbDateCodec.AnyDate.class).text();
-        }
-    }
-
-    /** {@code getString} would move a time that the JVM's zone skips, so it serves only for dates with a zero in them. */
-    private static @Nullable String dateTime(ResultSet rows, int column, String zone) throws SQLException {
-        try {
-            LocalDateTime time = rows.getObject(column, LocalDateTime.class);
-            if (time != null) {
-                return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time) + zone;
-            }
-        } catch (SQLException | DateTimeException notInTheCalendar) {
-            // Such as 2020-00-00; if the row itself is unreadable, the next call fails too.
-        }
-        String text = rows.getString(column);
-        return text == null ? null : withoutTrailingZeros(text).replace(' ', 'T');
+    private static void readAnyDate(ResultSet rows, int column, Packer out) throws SQLException {
+        var date = rows.getObject(column, MariaDbDateCodec.AnyDate.class);
+        out.textCell(date == null ? null : date.text());
     }
 
     private static String withoutTrailingZeros(String time) {

@@ -25,7 +25,7 @@ import org.postgresql.util.ServerErrorMessage;
 
 /** PostgreSQL, read in its text protocol, where most values arrive as the very bytes that are hashed. */
 final class PostgresDialect extends Dialect {
-    private static final CellReader AS_SENT = (rows, column, out) -> out.utf8Cell(rows.getBytes(column));
+
     private static final CellReader FLOAT = Cells.of(ResultSet::getString, Cells::withoutExponent);
     private static final Pattern BEFORE_CHRIST = Pattern.compile("(\\d+)(-.*) BC");
     private static final Pattern ISO_BEFORE_CHRIST = Pattern.compile("(-\\d+|0000)(-.*)");
@@ -79,7 +79,7 @@ final class PostgresDialect extends Dialect {
             case "date", "timestamp" -> PostgresDialect::readDate;
             case "timestamptz" -> Cells.of(ResultSet::getString, text -> iso(text.replace("+00", "Z")));
             case "timetz" -> Cells.of(ResultSet::getString, text -> text.replaceFirst("[+-]\\d\\d$", "$0:00"));
-            default -> AS_SENT;
+            default -> Cells.UTF8;
         };
     }
 

@@ -54,6 +54,7 @@ public final class Transaction implements AutoCloseable {
         this.giveBack = giveBack;
         tolerate(() -> connection.setNetworkTimeout(
                 Runnable::run, (int) timeout.plus(GRACE).toMillis()));
+        tolerate(() -> dialect.tune(connection));
     }
 
     public Catalog catalog() {
@@ -108,8 +109,7 @@ public final class Transaction implements AutoCloseable {
     private Cursor open(Sql sql, int maxRows) throws SQLException {
         var running = new Running(sql);
         try {
-            int fetchSize = dialect.fetchSize(connection, Cursor.FIRST_FETCH);
-            running.statement.setFetchSize(fetchSize);
+            running.statement.setFetchSize(dialect.fetchSize(Cursor.FIRST_FETCH));
             if (maxRows > 0) {
                 running.statement.setMaxRows(maxRows);
             }
@@ -117,7 +117,7 @@ public final class Transaction implements AutoCloseable {
                 throw new SQLException("The statement returns no rows; it must be a SELECT", "42000");
             }
             ResultSet rows = running.statement.getResultSet();
-            return new Cursor(running, rows, dialect.describe(connection, sql.text(), rows), dialect, fetchSize > 0);
+            return new Cursor(running, rows, dialect.describe(connection, sql.text(), rows), dialect);
         } catch (SQLException | RuntimeException e) {
             running.finished();
             tolerate(running::close);

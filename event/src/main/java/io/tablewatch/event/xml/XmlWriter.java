@@ -1,5 +1,7 @@
 package io.tablewatch.event.xml;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.tablewatch.event.Change;
 import io.tablewatch.event.Column;
 import io.tablewatch.event.Command;
@@ -9,7 +11,7 @@ import io.tablewatch.event.Value;
 import jakarta.xml.bind.JAXBElement;
 import jakarta.xml.bind.JAXBException;
 import jakarta.xml.bind.Marshaller;
-import java.io.StringWriter;
+import java.io.ByteArrayOutputStream;
 import java.util.List;
 import javax.xml.namespace.QName;
 import org.jspecify.annotations.Nullable;
@@ -17,15 +19,19 @@ import org.jspecify.annotations.Nullable;
 /** Renders a change as a message body. The same change always gives the same text. Not thread-safe. */
 public final class XmlWriter {
     private static final String DECLARATION = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>";
+    private static final String END_OF_DESC = "</desc>";
     private static final int MARKUP_PER_CELL = 32;
 
     private final QName root;
     private final boolean describeColumns;
     private final Marshaller marshaller;
+    /** JAXB is several times faster into bytes than into a {@code Writer}. */
+    private final ByteArrayOutputStream buffer = new ByteArrayOutputStream();
 
-    // The messages of a batch share one list of columns, so it is converted once.
+    // The messages of a batch share one list of columns, so it is rendered once.
     private List<Column> columns = List.of();
-    private List<Document.Colname> colnames = List.of();
+    private List<String> names = List.of();
+    private String colnames = "";
 
     /** @param describeColumns false leaves {@code colname} out, except from CREATE and ALTER */
     public XmlWriter(String rootName, boolean describeColumns) {
@@ -48,25 +54,37 @@ public final class XmlWriter {
 
     public String write(Change change) {
         if (!columns.equals(change.columns())) {
-            columns = change.columns();
-            colnames = columns.stream().map(Document.Colname::of).toList();
+            useColumns(change.columns());
         }
         var document = new Document();
         document.desc.command = change.command();
         document.desc.ident =
                 change.ident().map(ident -> Document.Cell.of(null, ident)).orElse(null);
-        if (describeColumns || change.command() == Command.CREATE || change.command() == Command.ALTER) {
-            document.desc.colname = colnames;
-        }
         change.rows().forEach(row -> add(row, document));
 
-        var xml = new StringWriter(1024).append(DECLARATION);
+        String xml = marshal(document);
+        boolean describes = describeColumns || change.command() == Command.CREATE || change.command() == Command.ALTER;
+        int endOfDesc = xml.indexOf(END_OF_DESC);
+        return DECLARATION + xml.substring(0, endOfDesc) + (describes ? colnames : "") + xml.substring(endOfDesc);
+    }
+
+    private void useColumns(List<Column> others) {
+        var document = new Document();
+        document.desc.colname = others.stream().map(Document.Colname::of).toList();
+        String xml = marshal(document);
+        columns = others;
+        names = document.desc.colname.stream().map(colname -> colname.name).toList();
+        colnames = others.isEmpty() ? "" : xml.substring(xml.indexOf("<colname "), xml.indexOf(END_OF_DESC));
+    }
+
+    private String marshal(Document document) {
+        buffer.reset();
         try {
-            marshaller.marshal(new JAXBElement<>(root, Document.class, document), xml);
+            marshaller.marshal(new JAXBElement<>(root, Document.class, document), buffer);
         } catch (JAXBException e) {
             throw new IllegalStateException(e);
         }
-        return xml.toString();
+        return buffer.toString(UTF_8);
     }
 
     private void add(RowChange change, Document document) {
@@ -99,7 +117,7 @@ public final class XmlWriter {
 
     private void addCells(Row row, List<Document.Cell> cells) {
         for (Value value : row.values()) {
-            cells.add(Document.Cell.of(colnames.get(cells.size()).name, value));
+            cells.add(Document.Cell.of(names.get(cells.size()), value));
         }
     }
 }
