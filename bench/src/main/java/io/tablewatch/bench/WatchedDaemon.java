@@ -1,6 +1,5 @@
 package io.tablewatch.bench;
 
-import io.tablewatch.daemon.cli.Main;
 import io.tablewatch.publisher.Broker;
 import io.tablewatch.testkit.ExternalBroker;
 import io.tablewatch.testkit.Processes;
@@ -11,14 +10,11 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The real daemon in a process of its own, which polls when it is asked to. Times are those that it logs. */
+/** The real daemon, started by the checkout's launcher, which polls when it is asked to. Times are those that it logs. */
 final class WatchedDaemon implements AutoCloseable {
     private static final String ALERTS = "bench.poll";
     private static final Pattern POLLED = Pattern.compile("(\\d+) rows read, (\\d+) events, (\\d+) ms");
@@ -33,10 +29,9 @@ final class WatchedDaemon implements AutoCloseable {
         Path file = Files.writeString(
                 directory.resolve("bench.properties"),
                 lines + broker.properties() + "alertScheduler.pollInterval=0\nmom.alertSubscribeKey=" + ALERTS);
-        var options = new ArrayList<>(List.of("-Xmx128m", "-Dtablewatch.log=debug"));
-        Optional.ofNullable(System.getenv("JAVA_OPTS")).ifPresent(more -> options.addAll(List.of(more.split(" +"))));
-        process = Processes.start(
-                new ProcessBuilder(Processes.java(options, Main.class.getName(), "run", file.toString())));
+        var launcher = new ProcessBuilder("./tablewatch", "run", file.toString());
+        launcher.environment().merge("JAVA_OPTS", "-Xmx128m -Dtablewatch.log=debug", (own, ours) -> ours + " " + own);
+        process = Processes.start(launcher);
         log = process.errorReader();
         link = access(broker).connect();
         session = link.connection().createSession();

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.activemq.artemis.api.core.ActiveMQException;
 import org.apache.activemq.artemis.api.core.SimpleString;
 import org.apache.activemq.artemis.api.core.client.ClientSession;
@@ -113,7 +114,7 @@ public final class Subscriber implements AutoCloseable {
         var properties = new TreeMap<String, Object>();
         for (java.util.Enumeration<?> names = message.getPropertyNames(); names.hasMoreElements(); ) {
             String name = (String) names.nextElement();
-            if (!name.matches("JMS.*|_+AMQ.*")) {
+            if (Stream.of("JMS", "_AMQ", "__AMQ").noneMatch(name::startsWith)) {
                 properties.put(name, message.getObjectProperty(name));
             }
         }
