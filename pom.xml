@@ -13,6 +13,7 @@
     <module>config</module>
     <module>event</module>
     <module>jdbc</module>
+    <module>script</module>
     <module>state</module>
     <module>detector</module>
     <module>router</module>
@@ -75,6 +76,16 @@
         <groupId>io.tablewatch</groupId>
         <artifactId>tablewatch-daemon</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.tablewatch</groupId>
+        <artifactId>tablewatch-script</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache-extras.beanshell</groupId>
+        <artifactId>bsh</artifactId>
+        <version>2.0b6</version>
       </dependency>
       <dependency>
         <groupId>commons-codec</groupId>

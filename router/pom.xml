@@ -22,6 +22,14 @@
       <artifactId>tablewatch-event</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.tablewatch</groupId>
+      <artifactId>tablewatch-jdbc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.tablewatch</groupId>
+      <artifactId>tablewatch-script</artifactId>
+    </dependency>
+    <dependency>
       <groupId>commons-codec</groupId>
       <artifactId>commons-codec</artifactId>
     </dependency>

@@ -1,7 +1,10 @@
 package io.tablewatch.config;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.nio.file.Path;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -14,12 +17,15 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
-/** Checks the entries of a file against the declared keys, and sorts them into watches. */
+/** Checks the entries of a file against the declared keys, and sorts them by the watch or member that they belong to. */
 public final class ConfigReader {
-    private static final Pattern OF_WATCH = Pattern.compile("(?i)watch\\.([^.]*)\\.(.+)");
-    private static final Pattern WATCH_NAME = Pattern.compile("[A-Za-z0-9_-]{1,100}");
+    private static final Pattern NAMED = Pattern.compile("([^.]+)\\.([^.]*)\\.(.+)");
+    private static final Pattern OWNER_NAME = Pattern.compile("[A-Za-z0-9_-]{1,100}");
 
-    private final Map<String, Key<?>> keys = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    /** @param family empty for a key at the top level */
+    private record Address(String family, String owner, String key) {}
+
+    private final TreeMap<String, Key<?>> keys = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final List<ForeignKey> foreignKeys;
     private final Map<String, String> environment;
     private final Secrets secrets;
@@ -36,36 +42,61 @@ public final class ConfigReader {
     /** @throws Failure with every problem of the file */
     public Config read(Path file) {
         var top = new Settings(file, Settings.DEFAULT_WATCH, null);
-        var watches = new LinkedHashMap<String, Settings>();
+        var families = new HashMap<String, Map<String, Settings>>();
         var problems = new Problems();
-        List<Entry> entries = PropertiesFile.read(file);
         var placeholders = new Placeholders(environment, Config.directoryOf(file), secrets);
-        for (Entry written : entries) {
-            Matcher ofWatch = OF_WATCH.matcher(written.key());
-            boolean named = ofWatch.matches();
-            String watch = named ? ofWatch.group(1) : Settings.DEFAULT_WATCH;
-            String name = named ? ofWatch.group(2) : written.key();
-            Key<?> key = keys.get(name);
-            if (key == null) {
-                undeclared(written, name).ifPresent(problems::add);
-            } else if (!WATCH_NAME.matcher(watch).matches()) {
-                problems.add(written.problem("has a bad watch name.", "Use up to 100 letters, digits, _ and -."));
-            } else if (named && key.scope() == Key.Scope.PROCESS) {
-                problems.add(written.problem("cannot be set for one watch.", "Write " + key + " at the top level."));
-            } else if (named
-                    || key.scope() != Key.Scope.QUERY
-                    || !written.value().isEmpty()) {
-                Settings owner = named || key.scope() == Key.Scope.QUERY
-                        ? watches.computeIfAbsent(
-                                watch.toLowerCase(Locale.ROOT), unused -> new Settings(file, watch, top))
-                        : top;
-                problems.attempt(() -> placeholders.fill(written))
-                        .flatMap(entry -> accept(key, entry, owner))
-                        .ifPresent(problems::add);
+        for (Entry written : PropertiesFile.read(file)) {
+            Address address = addressOf(written.key());
+            Key<?> key = keys.get(address.key());
+            Optional<Problem> problem =
+                    key == null ? undeclared(written, address.key()) : misplaced(written, address, key);
+            problem.ifPresent(problems::add);
+            boolean ofDefaultWatch = key != null
+                    && key.scope() == Key.Scope.QUERY
+                    && address.family().isEmpty();
+            if (key == null
+                    || problem.isPresent()
+                    || (ofDefaultWatch && written.value().isEmpty())) {
+                continue;
             }
+            String family = ofDefaultWatch ? Config.WATCH : address.family();
+            Settings owner = family.isEmpty()
+                    ? top
+                    : families.computeIfAbsent(family, unused -> new LinkedHashMap<>())
+                            .computeIfAbsent(
+                                    address.owner().toLowerCase(Locale.ROOT),
+                                    unused -> new Settings(file, address.owner(), top));
+            problems.attempt(() -> placeholders.fill(written))
+                    .flatMap(entry -> accept(key, entry, owner))
+                    .ifPresent(problems::add);
         }
         problems.throwIfAny();
-        return new Config(file, top, List.copyOf(watches.values()));
+        var members = new HashMap<String, List<Settings>>();
+        families.forEach((family, named) -> members.put(family, List.copyOf(named.values())));
+        return new Config(file, top, members);
+    }
+
+    private Address addressOf(String written) {
+        Matcher parts = NAMED.matcher(written);
+        String family = parts.matches() ? parts.group(1).toLowerCase(Locale.ROOT) : "";
+        if (family.equals(Config.WATCH)) {
+            return new Address(family, parts.group(2), parts.group(3));
+        }
+        String prefix = family + ".<id>.";
+        return requireNonNullElse(keys.ceilingKey(prefix), "").startsWith(prefix)
+                ? new Address(family, parts.group(2), prefix + parts.group(3))
+                : new Address("", Settings.DEFAULT_WATCH, written);
+    }
+
+    private static Optional<Problem> misplaced(Entry entry, Address address, Key<?> key) {
+        if (!OWNER_NAME.matcher(address.owner()).matches()) {
+            return Optional.of(entry.problem(
+                    "has a bad " + address.family() + " name.", "Use up to 100 letters, digits, _ and -."));
+        }
+        if (address.family().equals(Config.WATCH) && key.scope() != Key.Scope.WATCH && key.scope() != Key.Scope.QUERY) {
+            return Optional.of(entry.problem("cannot be set for one watch.", "Write " + key + " at the top level."));
+        }
+        return Optional.empty();
     }
 
     private Optional<Problem> accept(Key<?> key, Entry entry, Settings owner) {

@@ -13,7 +13,9 @@ public record Key<T>(String name, Scope scope, Parser<T> parser, String fallback
         /** Per watch; the top-level value is the default of all watches. */
         WATCH,
         /** Per watch; the top-level value belongs to the watch {@code default} alone. */
-        QUERY
+        QUERY,
+        /** Of one node, link, router or channel, whose name stands in the key in place of {@code <id>}. */
+        MEMBER
     }
 
     public static <T> Key<T> ofProcess(String name, Parser<T> parser, String fallback, String description) {
@@ -26,6 +28,11 @@ public record Key<T>(String name, Scope scope, Parser<T> parser, String fallback
 
     public static <T> Key<T> ofQuery(String name, Parser<T> parser, String description) {
         return new Key<>(name, Scope.QUERY, parser, "", description);
+    }
+
+    /** @param name such as {@code node.<id>.group} */
+    public static <T> Key<T> ofMember(String name, Parser<T> parser, String fallback, String description) {
+        return new Key<>(name, Scope.MEMBER, parser, fallback, description);
     }
 
     @Override

@@ -45,7 +45,10 @@ public interface Parser<T> {
 
     /** A statement, less the semicolon that some drivers refuse. */
     static Parser<String> sql() {
-        return text().map(text -> StringUtils.stripEnd(text, "; \t\r\n"));
+        return text().map(text -> StringUtils.stripEnd(text, "; \t\r\n"))
+                .where(
+                        text -> text.replaceAll("'[^']*+'|\"[^\"]*+\"", "").indexOf('\u00A0') < 0,
+                        "It has a no-break space, as text from a web page may; type a plain one.");
     }
 
     static Parser<Boolean> flag() {

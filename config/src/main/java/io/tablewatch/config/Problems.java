@@ -4,9 +4,10 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** Gathers configuration problems, so that one attempt reports them all. */
+/** Gathers problems, so that one attempt reports them all. */
 public final class Problems {
     private final Set<Problem> found = new LinkedHashSet<>();
 
@@ -24,9 +25,20 @@ public final class Problems {
         }
     }
 
+    /** The results of the step for those items on which it does not fail. */
+    public <T, R> List<R> each(List<T> items, Function<T, R> step) {
+        return items.stream()
+                .flatMap(item -> attempt(() -> step.apply(item)).stream())
+                .toList();
+    }
+
     public void throwIfAny() {
+        throwIfAny(Failure.Kind.CONFIGURATION);
+    }
+
+    public void throwIfAny(Failure.Kind kind) {
         if (!found.isEmpty()) {
-            throw new Failure(Failure.Kind.CONFIGURATION, List.copyOf(found));
+            throw new Failure(kind, List.copyOf(found));
         }
     }
 }

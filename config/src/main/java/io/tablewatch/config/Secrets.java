@@ -37,7 +37,9 @@ public final class Secrets {
     public String hide(String text) {
         String hidden = text;
         for (String secret : values) {
-            hidden = hidden.replaceAll("(?<!\\p{Alnum})" + Pattern.quote(secret) + "(?!\\p{Alnum})", MASK);
+            if (hidden.contains(secret)) {
+                hidden = hidden.replaceAll("(?<!\\p{Alnum})" + Pattern.quote(secret) + "(?!\\p{Alnum})", MASK);
+            }
         }
         return hidden;
     }

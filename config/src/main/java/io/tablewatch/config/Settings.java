@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The checked values of the process, or of one watch. An empty value in the file stands for the key's default. */
+/** The checked values of the process, of one watch, or of one member of a family such as the nodes. An empty value in the file stands for the key's default. */
 public final class Settings {
     /** The watch that top-level keys define. */
     public static final String DEFAULT_WATCH = "default";
@@ -23,7 +23,7 @@ public final class Settings {
         this.defaults = defaults;
     }
 
-    /** The watch's name. */
+    /** The watch's or member's name. */
     public String name() {
         return name;
     }
@@ -58,7 +58,8 @@ public final class Settings {
      * @param complaint continues a sentence whose subject is the key
      */
     public Failure failure(Key<?> key, String complaint, String remedy) {
-        String written = name.equals(DEFAULT_WATCH) ? key.name() : "watch." + name + "." + key.name();
+        boolean plain = key.scope() == Key.Scope.MEMBER || name.equals(DEFAULT_WATCH);
+        String written = plain ? key.name().replace("<id>", name) : "watch." + name + "." + key.name();
         Problem problem = entry(key)
                 .map(entry -> entry.problem(complaint, remedy))
                 .orElseGet(() -> new Problem(file + ": " + written + " " + complaint, remedy));

@@ -20,13 +20,22 @@ class ArchitectureTest {
             .importPackages("io.tablewatch");
 
     private static final Map<String, List<String>> MAY_USE = Map.of(
-            "config", List.of(),
-            "event", List.of(),
-            "jdbc", List.of("config", "event"),
-            "state", List.of("config", "event", "jdbc"),
-            "detector", List.of("config", "event", "jdbc", "state"),
-            "router", List.of("config", "event", "jdbc"),
-            "publisher", List.of("config", "event", "state"));
+            "config",
+            List.of(),
+            "event",
+            List.of(),
+            "jdbc",
+            List.of("config", "event"),
+            "state",
+            List.of("config", "event", "jdbc"),
+            "detector",
+            List.of("config", "event", "jdbc", "state"),
+            "script",
+            List.of("event"),
+            "router",
+            List.of("config", "event", "jdbc", "script"),
+            "publisher",
+            List.of("config", "event", "state"));
 
     @Test
     void aModuleUsesOnlyThoseThatItMay() {
@@ -48,7 +57,8 @@ class ArchitectureTest {
         "org.jdbi.., state",
         "com.zaxxer.., jdbc",
         "jakarta.xml.., event",
-        "org.quartz.., daemon"
+        "org.quartz.., daemon",
+        "bsh.., script"
     })
     void aLibraryStaysInItsModule(String library, String module) {
         noClasses()

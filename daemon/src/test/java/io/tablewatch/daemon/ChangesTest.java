@@ -117,6 +117,12 @@ class ChangesTest extends ScenarioTest {
                 .containsExactly(
                         new RowChange.Unchanged(Row.ofText("a", "1", "latest")),
                         new RowChange.Added(Row.ofText("a", "9", "z")));
+        assertThat(watch.watchT().poll())
+                .as("no longer ignored")
+                .allMatch(message -> message.has("_snapshot"))
+                .last()
+                .satisfies(message ->
+                        assertThat(message.change().currentRows()).containsExactly(Row.ofText("b", "2", "latest")));
         assertThat(watch.watchT("changeDetector.ignoreColumns=K").failure())
                 .contains("ignoreColumns names K, which is a group or key column");
     }

@@ -59,6 +59,12 @@ class CommandLineTest extends ScenarioTest {
                         "names key, which the result lacks. Choose from: K."),
                 Arguments.of(H2 + SELECT + "changeDetector.table=t", 2, "Keep one of the two"),
                 Arguments.of(H2 + "changeDetector.detectStatement=SELECT 1 AS k, 2 AS k", 2, "two columns named K"),
+                Arguments.of(
+                        SELECT + "db.url=jdbc:mariadb://127.0.0.1:1/x?connectTimeout=abc", 2, "parameters in db.url"),
+                Arguments.of(
+                        SELECT + "db.url=jdbc:mariadb://me:s3c:r/et@127.0.0.1/x", 2, "has a login before the host"),
+                Arguments.of(H2 + SELECT + "alertScheduler.cron=0 0 0 1 1 ? 2020", 2, "no time in the future"),
+                Arguments.of(H2 + "changeDetector.detectStatement=SELECT\u00A01", 2, "no-break space"),
                 Arguments.of(H2 + SELECT + "mom.topicName=a.#", 2, "air.properties:3: mom.topicName cannot be"),
                 Arguments.of(H2 + SELECT + "mom.eraseOnDelete=true", 2, "all groups"),
                 Arguments.of(H2 + SELECT + "alertScheduler.cron=*/5 * * * *", 2, "starts with the seconds"),
@@ -158,6 +164,7 @@ class CommandLineTest extends ScenarioTest {
                         Cli.run("once", "missing.properties")))
                 .map(Cli::exit)
                 .containsExactly(0, 2, 2, 2, 2);
+        Cli.run("once", file(H2 + SELECT + "mom.url=stdout"));
         assertOneMessage(Cli.run("resend", file(H2 + SELECT), "other"), 2, "Name one of: default.");
     }
 }

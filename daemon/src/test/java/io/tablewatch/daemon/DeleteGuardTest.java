@@ -57,7 +57,7 @@ class DeleteGuardTest extends ScenarioTest {
         assertThat(watch.outcome()).isInstanceOf(Outcome.Held.class);
         await().until(() -> {
             watch.close();
-            return watch.outcome().equals(new Outcome.Completed(0, 100));
+            return watch.outcome().equals(new Outcome.Completed(0, 100, 0));
         });
     }
 }

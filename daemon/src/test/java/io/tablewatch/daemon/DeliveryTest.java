@@ -6,9 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.tablewatch.config.Secrets;
 import io.tablewatch.daemon.plan.Plan;
 import io.tablewatch.daemon.run.Daemon;
+import io.tablewatch.event.Destination;
 import io.tablewatch.publisher.Broker;
-import io.tablewatch.publisher.Envelope;
 import io.tablewatch.publisher.JmsSink;
+import io.tablewatch.publisher.Sink;
 import io.tablewatch.publisher.Subscription;
 import io.tablewatch.testkit.DatabaseKind;
 import io.tablewatch.testkit.ExternalBroker;
@@ -32,6 +33,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code once} against a broker in another process. */
@@ -100,20 +102,22 @@ class DeliveryTest extends ScenarioTest {
                 .endsWith("é".repeat(8000));
     }
 
-    @Test
-    void aBatchThatIsSentAgainEntersTheBrokerOnce() throws IOException {
+    /** The state is put back to before a send. Where new messages join that batch, the old ones are repeated rather than the new ones lost. */
+    @ParameterizedTest
+    @CsvSource({"transactional, INSERT a;INSERT b;DELETE a", "default, INSERT a;INSERT b;INSERT a;INSERT b;DELETE a"})
+    void aBatchThatIsSentAgainEntersTheBrokerOnce(String algorithm, String received) throws IOException {
         var consumer = subscribe(ALL);
         configure("mom.url=tcp://127.0.0.1:" + Processes.freePort());
         assertThat(once("INSERT INTO t VALUES ('a', 1), ('b', 1)").exit()).isEqualTo(1);
         Path state = directory.resolve("air.properties.state");
         PathUtils.copyDirectory(state, directory.resolve("before"));
 
-        configure(broker.properties());
+        configure(broker.properties(), "channel.default.batchAlgorithm=" + algorithm);
         assertThat(once().exit()).isZero();
         PathUtils.deleteDirectory(state);
         Files.move(directory.resolve("before"), state);
         assertThat(once("DELETE FROM t WHERE k = 'a'").exit()).isZero();
-        assertThat(consumer.drain("db.change.event.probe")).containsExactly("INSERT a", "INSERT b", "DELETE a");
+        assertThat(consumer.drain("db.change.event.probe")).containsExactly(received.split(";"));
     }
 
     @ParameterizedTest
@@ -140,8 +144,11 @@ class DeliveryTest extends ScenarioTest {
                 List.of(new Subscription("full", topic)),
                 Duration.ofSeconds(1)));
         assertThatThrownBy(() -> IntStream.range(0, 100)
-                        .forEach(batch ->
-                                sink.send("batch" + batch, List.of(new Envelope(topic, Map.of(), "x".repeat(20_000))))))
+                        .forEach(batch -> sink.send(
+                                "c",
+                                "batch" + batch,
+                                send -> send.accept(
+                                        new Sink.Copy(Destination.topic(topic), Map.of(), "x".repeat(20_000))))))
                 .hasMessageContaining("took no message for 1 s");
     }
 
@@ -194,19 +201,34 @@ class DeliveryTest extends ScenarioTest {
     }
 
     @Test
-    void aSubscriptionThatHoldsMessagesIsNeverReplaced() {
-        configure(broker.properties(), "mom.subscriptions=moving:db.change.event.a");
+    void aSubscriptionIsNeverMovedFromUnderMessagesThatWait() {
+        configure(broker.properties(), "mom.subscriptions=kept");
         once("INSERT INTO t VALUES ('a', 1)");
-        configure(broker.properties(), "mom.subscriptions=moving");
-        assertThat(once("INSERT INTO t VALUES ('b', 1)").err())
-                .contains("The subscription moving is in use on db.change.event.a");
-        assertThat(Cli.run("tail", file.toString(), "--subscription=moving", "--count=1")
-                        .out())
-                .contains("[a]");
+        configure("mom.url=tcp://127.0.0.1:" + Processes.freePort());
+        once("INSERT INTO t VALUES ('b', 1)");
+        configure(broker.properties(), "mom.subscriptions=kept", "mom.topicName=air.t");
+        assertThat(once("INSERT INTO t VALUES ('c', 1)").err())
+                .contains("mom.subscriptions=kept:db.change.event.#, kept2:air.t.#");
+
+        configure(
+                broker.properties(), "mom.subscriptions=kept:db.change.event.#, kept2:air.t.#", "mom.topicName=air.t");
         assertThat(once().exit()).isZero();
-        assertThat(Cli.run("tail", file.toString(), "--subscription=moving", "--count=1")
+        assertThat(Cli.run("tail", file.toString(), "--subscription=kept", "--count=2")
                         .out())
-                .contains("[b]");
+                .contains("[a]", "[b]");
+        assertThat(Cli.run("tail", file.toString(), "--subscription=kept2", "--count=1")
+                        .out())
+                .contains("[c]");
+    }
+
+    @Test
+    void anotherRootGetsAnotherHistory() {
+        configure();
+        once("INSERT INTO t VALUES ('a', 1)");
+        configure("mom.topicName=air.${k}");
+        Cli moved = once("INSERT INTO t VALUES ('b', 1)");
+        assertThat(moved.exit()).isZero();
+        assertThat(moved.err()).contains("air.# is in the subscription tablewatch-air");
     }
 
     @ParameterizedTest

@@ -28,8 +28,7 @@ class DocsTest {
                 "configuration.md",
                 "| Key | Scope | Default | Meaning |",
                 Keys.DECLARED.stream()
-                        .sorted(Comparator.comparing(
-                                key -> key.name().substring(0, key.name().indexOf('.'))))
+                        .sorted(Comparator.comparing(key -> key.name().split("\\.")[0]))
                         .map(key -> "| `%s` | %s | %s | %s |"
                                 .formatted(
                                         key,

@@ -71,12 +71,12 @@ class FailedReadTest extends ScenarioTest {
                         "GRANT SELECT ON u TO " + user,
                         "REVOKE SELECT ON " + user + ".* FROM " + user)
                 .close();
-        assertThat(watch.failure()).contains("missing or forbidden", "tablewatch release");
+        assertThat(watch.failure()).contains("cannot be confirmed", "tablewatch release");
         assertThat(watch.sql("GRANT SELECT ON t TO " + user).poll()).isEmpty();
 
         assertThat(watch.sql("REVOKE SELECT ON t FROM " + user, "DROP TABLE t").failure())
-                .contains("missing or forbidden");
-        assertThat(watch.command("release").outcome()).isEqualTo(new Outcome.Completed(0, 2));
+                .contains("cannot be confirmed");
+        assertThat(watch.command("release").outcome()).isEqualTo(new Outcome.Completed(0, 2, 0));
         assertThat(Received.summaries(watch.delivered())).containsExactly("DROP a", "DROP b");
         assertThat(watch.outcome()).isInstanceOf(Outcome.Waiting.class);
     }
@@ -97,15 +97,14 @@ class FailedReadTest extends ScenarioTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"SQLITE", "POSTGRESQL", "MARIADB"})
+    @EnumSource
     void aStatementThatWritesIsRefusedEvenForTheOwner(DatabaseKind kind) {
         var watch = on(kind).started();
         watch.close();
         Cli.write(
                 watch.file,
-                "mom.url=stdout\nchangeDetector.detectStatement=DELETE FROM t RETURNING k\ndb.url="
-                        + watch.database.ownerUrl());
-        assertThat(watch.failure()).containsPattern("(?i)read.?only");
+                "mom.url=stdout\nchangeDetector.detectStatement=DELETE FROM t\ndb.url=" + watch.database.ownerUrl());
+        assertThat(watch.failure()).contains("Correct the statement.");
         assertThat(watch.database.query("SELECT * FROM t")).hasSize(2);
     }
 
@@ -145,7 +144,7 @@ class FailedReadTest extends ScenarioTest {
                     .query("SELECT 1 FROM pg_locks WHERE NOT granted")
                     .isEmpty());
             owner.commit();
-            assertThat(poll.join()).isEqualTo(new Outcome.Completed(2, 0));
+            assertThat(poll.join()).isEqualTo(new Outcome.Completed(2, 0, 0));
         }
     }
 }

@@ -89,7 +89,7 @@ class MeatTest extends ScenarioTest {
                     .query("SELECT 1 FROM pg_locks WHERE NOT granted")
                     .isEmpty());
             gate.createStatement().execute("UPDATE m SET v = 'since'; SELECT pg_advisory_unlock(1)");
-            assertThat(poll.join()).isEqualTo(new Outcome.Completed(1, 1));
+            assertThat(poll.join()).isEqualTo(new Outcome.Completed(1, 1, 0));
         }
         assertThat(watch.delivered().get(0).change().currentRows()).containsExactly(Row.ofText("a", "then"));
     }

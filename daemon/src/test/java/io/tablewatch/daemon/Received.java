@@ -22,7 +22,7 @@ record Received(String topic, Map<String, Object> properties, String body) {
     private static final Schema XSD = schema();
 
     Received {
-        if (!body.isEmpty()) {
+        if (body.startsWith("<?xml")) {
             try {
                 XSD.newValidator().validate(new StreamSource(new StringReader(body.replace("myRootTag>", "sql>"))));
             } catch (SAXException | IOException e) {
@@ -46,6 +46,10 @@ record Received(String topic, Map<String, Object> properties, String body) {
         return messages.stream()
                 .map(message -> (message.command() + " " + message.properties.getOrDefault("_ident", "")).strip())
                 .toList();
+    }
+
+    String node() {
+        return (String) properties.get("_node");
     }
 
     String command() {

@@ -16,7 +16,17 @@ final class Replica {
     private final Map<Row, List<Row>> groups = new HashMap<>();
     private final Set<Row> inSnapshot = new HashSet<>();
     private final Set<Object> eventIds = new HashSet<>();
+    private final boolean seesEveryMessage;
     private long lastSequence;
+
+    Replica() {
+        this(true);
+    }
+
+    /** @param seesEveryMessage false for a node, whose sequence numbers have gaps */
+    Replica(boolean seesEveryMessage) {
+        this.seesEveryMessage = seesEveryMessage;
+    }
 
     void apply(List<Received> messages) {
         messages.forEach(this::apply);
@@ -35,7 +45,9 @@ final class Replica {
         assertThat(eventIds.add(message.properties().get("_eventId")))
                 .as("new event id")
                 .isTrue();
-        assertThat(message.sequence()).isEqualTo(++lastSequence);
+        assertThat(message.sequence())
+                .isBetween(lastSequence + 1, seesEveryMessage ? lastSequence + 1 : Long.MAX_VALUE);
+        lastSequence = message.sequence();
         Change change = message.change();
         assertThat(change.command().name()).isEqualTo(message.command());
         boolean continues = (int) message.properties().getOrDefault("_part", 1) > 1;

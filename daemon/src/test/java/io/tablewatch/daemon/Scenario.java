@@ -11,8 +11,10 @@ import io.tablewatch.testkit.DatabaseKind;
 import io.tablewatch.testkit.TestDatabase;
 import java.io.ByteArrayOutputStream;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** A file and a real database, with the engine's polls driven by the test. Messages go to standard output. */
 final class Scenario implements AutoCloseable {
@@ -91,6 +93,15 @@ final class Scenario implements AutoCloseable {
         return Received.summaries(poll());
     }
 
+    /** As in "s1 UPDATE a", sorted by node, and in order for each. */
+    List<String> routed() {
+        return poll().stream()
+                .sorted(Comparator.comparing(Received::node))
+                .map(message -> message.node() + " "
+                        + Received.summaries(List.of(message)).get(0))
+                .toList();
+    }
+
     /** The message of a poll that must fail and send nothing. */
     String failure() {
         Outcome outcome = outcome();
@@ -99,8 +110,11 @@ final class Scenario implements AutoCloseable {
         return ((Outcome.Failed) outcome).failure().getMessage();
     }
 
-    Scenario command(String name) {
-        assertThat(Cli.run(name, file.toString()).exit()).isZero();
+    Scenario command(String name, String... more) {
+        assertThat(Cli.run(Stream.concat(Stream.of(name, file.toString()), Stream.of(more))
+                                .toArray(String[]::new))
+                        .exit())
+                .isZero();
         return this;
     }
 

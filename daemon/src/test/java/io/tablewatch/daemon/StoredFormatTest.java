@@ -46,4 +46,19 @@ class StoredFormatTest extends ScenarioTest {
                 .containsExactly(new RowChange.Updated(Row.ofText("changed", null), Row.ofText("changed", "é")));
         assertThat(messages.get(1).xpath("//oldCol[@encoding = 'base64']")).isEqualTo("AP8=");
     }
+
+    @Test
+    void format1OfARoutedWatch() throws IOException, SQLException {
+        restore("state-format-1.sql");
+        var watch = on(DatabaseKind.SQLITE)
+                .sql("CREATE TABLE t (k TEXT PRIMARY KEY, v)", "INSERT INTO t VALUES ('changed', 'é')")
+                .configure(
+                        "watch.routed.changeDetector.table=t",
+                        "node.kept.group=g",
+                        "node.changed.group=g",
+                        "router.r.type=column",
+                        "router.r.targetGroup=g",
+                        "router.r.expression=k=:NODE_ID");
+        assertThat(watch.routed()).containsExactly("changed UPDATE changed", "kept DELETE kept");
+    }
 }

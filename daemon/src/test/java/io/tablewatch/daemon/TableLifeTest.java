@@ -7,6 +7,11 @@ import io.tablewatch.detector.Outcome;
 import io.tablewatch.event.Row;
 import io.tablewatch.event.RowChange;
 import io.tablewatch.testkit.DatabaseKind;
+import io.tablewatch.testkit.Processes;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -53,6 +58,38 @@ class TableLifeTest extends ScenarioTest {
     }
 
     @Test
+    void aRestoreThatAddsThePrimaryKeyLastKeepsTheGroups() {
+        var watch = on(H2).sql("CREATE TABLE t (id INT PRIMARY KEY)", "INSERT INTO t VALUES (1)")
+                .configure("changeDetector.table=t");
+        assertThat(watch.commands()).containsExactly("INSERT 1");
+        assertThat(watch.sql("DROP TABLE t").commands()).containsExactly("DROP 1");
+        assertThat(watch.sql("CREATE TABLE t (id INT NOT NULL)", "INSERT INTO t VALUES (1)")
+                        .commands())
+                .containsExactly("CREATE", "INSERT 1");
+        watch.sql("ALTER TABLE t ADD PRIMARY KEY (id)").close();
+        assertThat(watch.poll()).isEmpty();
+    }
+
+    @Test
+    void aUrlThatNamesTheWrongDatabaseIsNoDrop() {
+        var watch = on(H2).started();
+        watch.close();
+        Cli.write(
+                watch.file,
+                Processes.read(watch.file)
+                        .replace(watch.database.url(), H2.create(directory).url()));
+        assertThat(watch.failure()).contains("cannot be confirmed");
+    }
+
+    @Test
+    void aSqliteFileThatIsReplacedIsFollowed() throws IOException {
+        var watch = on(DatabaseKind.SQLITE).started();
+        Path file = Path.of(watch.database.url().substring("jdbc:sqlite:".length()));
+        Files.move(Files.copy(file, directory.resolve("copy.db")), file, StandardCopyOption.REPLACE_EXISTING);
+        assertThat(watch.sql("DELETE FROM t WHERE k = 'a'").commands()).containsExactly("DELETE a");
+    }
+
+    @Test
     void aRetypedColumnIsAnAlter() {
         assertThat(on(H2).started().sql("ALTER TABLE t ALTER a TYPE INT").commands())
                 .containsExactly("ALTER");
@@ -72,9 +109,10 @@ class TableLifeTest extends ScenarioTest {
     void aMistypedOrJoinedTableIsNoDrop(DatabaseKind kind) {
         var watch = on(kind).started().sql("CREATE TABLE u (x INT)", "INSERT INTO u VALUES (1)");
         assertThat(watch.configure(
-                                "changeDetector.detectStatement=SELECT t.* FROM t, u", "changeDetector.groupColName=k")
+                                "changeDetector.detectStatement=SELECT u.x, t.* FROM t, u",
+                                "changeDetector.groupColName=k")
                         .poll())
-                .isEmpty();
+                .hasSize(3);
         assertThat(watch.sql("DROP TABLE u").failure()).contains("Check the table names");
         assertThat(watch.configure("changeDetector.detectStatement=SELECT * FROM tt", "changeDetector.groupColName=k")
                         .failure())
@@ -99,7 +137,7 @@ class TableLifeTest extends ScenarioTest {
     @Test
     void aRemovedWatchKeepsItsStateAndSendsNothing() {
         var watch = on(H2).started().sql("DELETE FROM t WHERE k = 'a'");
-        assertThat(watch.outcome()).isEqualTo(new Outcome.Completed(1, 1));
+        assertThat(watch.outcome()).isEqualTo(new Outcome.Completed(1, 1, 0));
         assertThat(watch.configure("watch.other.changeDetector.detectStatement=SELECT 1")
                         .one()
                         .topic())

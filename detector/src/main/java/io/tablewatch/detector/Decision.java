@@ -1,63 +1,76 @@
 package io.tablewatch.detector;
 
+import io.tablewatch.config.Failure;
 import io.tablewatch.event.Change;
 import io.tablewatch.event.Column;
 import io.tablewatch.event.Command;
 import io.tablewatch.event.Packer;
+import io.tablewatch.event.Routing;
 import io.tablewatch.event.Row;
 import io.tablewatch.event.RowChange;
+import io.tablewatch.event.Value;
+import io.tablewatch.jdbc.Columns;
 import io.tablewatch.state.Commit;
 import io.tablewatch.state.StoredGroup;
 import io.tablewatch.state.WatchState;
 import io.tablewatch.state.WatchStore;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /**
- * Turns groups into events and edits of the snapshot. Digests only say where to look: an event needs rows that differ,
- * so another hash, a removed column or an ignored one rewrites the snapshot silently. Moves the map as it goes, which
- * is therefore void unless the commit finishes.
+ * Turns groups into changes for the routing, and into edits of the snapshot. Digests only say where to look: an event
+ * needs rows that differ, so another hash, a removed column or an ignored one rewrites the snapshot silently. Moves the
+ * map as it goes, which is therefore void unless the commit finishes.
  */
 final class Decision {
+    private static final int MAX_LISTED = 100;
+
     private final WatchStore store;
     private final GroupMap map;
     private final Commit commit;
-    private final Consumer<Change> events;
+    private final Routing.Pass routing;
     private final List<Column> columns;
     private final int[] storedPositions;
     private final RowDiff diff;
+    private final List<String> listedAsParked = new ArrayList<>();
+    private long parked;
     private long rows;
 
     Decision(
             WatchStore store,
             GroupMap map,
             Commit commit,
-            Consumer<Change> events,
+            Routing.Pass routing,
             WatchState before,
             List<Column> columns,
             List<String> ignored) {
         this.store = store;
         this.map = map;
         this.commit = commit;
-        this.events = events;
+        this.routing = routing;
         this.columns = columns;
         this.storedPositions = Columns.positionsIn(before.shape().columns(), columns);
         this.diff = new RowDiff(columns, ignored);
         this.rows = before.rows();
     }
 
-    /** The number of detected rows that the snapshot stands for by now. */
-    long rows() {
-        return rows;
+    /** The state with the rows that the snapshot stands for by now, and the groups that were parked. */
+    WatchState appliedTo(WatchState state) {
+        return state.withGroups(rows, new WatchState.Parking(parked, List.copyOf(listedAsParked)));
+    }
+
+    /** See {@link Routing.Pass#concernsEveryGroup}. If so, each stored group must be compared, removed or kept. */
+    boolean concernsEveryGroup() {
+        return routing.concernsEveryGroup();
     }
 
     void table(Command command) {
-        events.accept(Change.ofTable(command, columns));
+        routing.routeTable(command);
     }
 
     /**
@@ -73,57 +86,91 @@ final class Decision {
             StoredGroup detected = tally.found(slot, stored);
             StoredGroup group = meat.map(fetch -> detected.withRows(fetch.apply(detected.key())))
                     .orElse(detected);
-            List<Row> now = tally.includesStored(slot) ? padded(group) : group.rows();
-            List<RowChange> changes = diff.between(stored.map(this::storedRows).orElse(List.of()), now);
-            if (stored.isEmpty()) {
-                emit(Command.INSERT, group, changes);
-            } else if (!changes.stream().allMatch(RowChange.Unchanged.class::isInstance)
+            RowDiff.Pairs pairs = diff.between(
+                    stored.map(this::storedRows).orElse(List.of()),
+                    tally.includesStored(slot) ? padded(group) : group.rows());
+            boolean isEvent = stored.isEmpty()
+                    || !pairs.changes().stream().allMatch(RowChange.Unchanged.class::isInstance)
                     || (meat.isPresent()
                             && tally.trusted()
-                            && !stored.get().digest().equals(group.digest()))) {
-                emit(Command.UPDATE, group, changes);
-            }
-            put(group);
+                            && differs(stored.get().digest(), group.digest()));
+            route(Command.of(group.key(), stored.isPresent(), true), group.key(), pairs, isEvent, stored)
+                    .ifPresent(placement -> put(group.placed(placement)));
         }
     }
 
-    /** Removes stored groups, with a DELETE or DROP each. */
-    void remove(BitSet slots, Command command) {
+    /** Removes stored groups, with a DELETE each, or a DROP. */
+    void remove(BitSet slots, boolean dropped) {
         new StoredGroups(store, slots.stream()).forEachRemaining(group -> {
-            emit(command, group, diff.between(storedRows(group), List.of()));
-            rows -= group.count();
-            commit.remove(group.slot());
-            map.remove(group.slot());
+            Command command = dropped ? Command.DROP : Command.of(group.key(), true, false);
+            if (route(command, group.key(), diff.between(storedRows(group), List.of()), true, Optional.of(group))
+                    .isPresent()) {
+                rows -= group.count();
+                commit.remove(group.slot());
+                map.remove(group.slot());
+            } else if (dropped) {
+                throw Failure.operation("A DROP cannot be parked: " + listedAsParked.get(0), "Correct the rule.");
+            }
         });
     }
 
-    /** Brings stored groups into the new columns without judging them, which is left to the next poll. */
-    void postpone(BitSet slots) {
+    /**
+     * Routes stored groups as they are.
+     *
+     * @param doubted those among them to bring into the new columns, and to compare again at the next poll
+     */
+    void keep(BitSet slots, BitSet doubted) {
         new StoredGroups(store, slots.stream())
-                .forEachRemaining(group -> put(new StoredGroup(
-                        group.slot(),
-                        group.key(),
-                        StoredGroup.Digest.NONE,
-                        group.count(),
-                        new Packer().rows(storedRows(group)).toByteArray())));
+                .forEachRemaining(group -> route(
+                                Command.UPDATE,
+                                group.key(),
+                                RowDiff.unchanged(storedRows(group)),
+                                false,
+                                Optional.of(group))
+                        .ifPresent(placement -> {
+                            if (doubted.get(group.slot())) {
+                                postpone(group.placed(placement));
+                            } else if (!Arrays.equals(placement, group.placement())) {
+                                put(group.placed(placement));
+                            }
+                        }));
     }
 
-    /** Announces stored groups as if they were new. */
-    void repeat(BitSet slots) {
-        new StoredGroups(store, slots.stream())
-                .forEachRemaining(group -> emit(Command.INSERT, group, diff.between(List.of(), storedRows(group))));
+    /** The placement of the group's current rows. Empty if it was parked: then it stays as it is stored. */
+    private Optional<int[]> route(
+            Command command, Row key, RowDiff.Pairs pairs, boolean isEvent, Optional<StoredGroup> stored) {
+        int[] placement = stored.isPresent() ? stored.get().placement() : new int[0];
+        int[] holders = new int[pairs.oldPositions().length];
+        for (int i = 0; i < holders.length; i++) {
+            int old = pairs.oldPositions()[i];
+            holders[i] = old >= 0 && old < placement.length ? placement[old] : 0;
+        }
+        var change = new Change(command, columns, key, pairs.changes());
+        Routing.Result result = routing.route(change, isEvent, holders);
+        if (result instanceof Routing.Result.Placed placed) {
+            return Optional.of(placed.placement());
+        }
+        if (parked++ < MAX_LISTED) {
+            listedAsParked.add("[" + change.ident().map(Value::toString).orElse("") + "] "
+                    + ((Routing.Result.Parked) result).reason());
+        }
+        stored.ifPresent(this::postpone);
+        return Optional.empty();
     }
 
-    /** Where the whole result is the one group, it neither comes nor goes: it is only ever updated. */
-    private void emit(Command command, StoredGroup group, List<RowChange> changes) {
-        boolean isWholeResult = group.key().isEmpty() && command != Command.DROP;
-        events.accept(new Change(isWholeResult ? Command.UPDATE : command, columns, group.key(), changes));
+    private void postpone(StoredGroup group) {
+        put(group.withDigest(StoredGroup.Digest.NONE)
+                .withRows(new Packer().rows(storedRows(group)).toByteArray()));
     }
 
     private void put(StoredGroup group) {
         rows += group.count() - map.count(group.slot());
         commit.put(group);
         map.put(group.slot(), group.digest(), group.count());
+    }
+
+    private static boolean differs(StoredGroup.Digest stored, StoredGroup.Digest found) {
+        return !stored.equals(found) && !stored.equals(StoredGroup.Digest.NONE);
     }
 
     private List<Row> storedRows(StoredGroup group) {

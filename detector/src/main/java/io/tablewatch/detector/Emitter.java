@@ -2,7 +2,6 @@ package io.tablewatch.detector;
 
 import io.tablewatch.config.Failure;
 import io.tablewatch.config.Settings;
-import io.tablewatch.event.Change;
 import io.tablewatch.event.Message;
 import io.tablewatch.event.Routing;
 import io.tablewatch.event.RowChange;
@@ -11,63 +10,41 @@ import io.tablewatch.state.Commit;
 import io.tablewatch.state.WatchState;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import org.apache.commons.io.FileUtils;
 
-/** Routes the changes of one commit, cuts them to size, and marks those of a snapshot. Not thread-safe. */
+/** Puts the deliveries of one commit into it: cut to size, and marked if they are a snapshot. Not thread-safe. */
 final class Emitter {
-    private record Outgoing(String topic, Change change, Message.Part part) {}
-
-    private final Commit commit;
-    private final Routing routing;
-    private final Message.Origin origin;
-    private final boolean snapshot;
+    private final SnapshotEnds.Sender sender;
+    private final SnapshotEnds snapshot;
     private final long maxSize;
     private final boolean maySplit;
     private final int markupPerRow;
-    /** Per destination, the latest message of a snapshot: it waits to learn whether it is the last. */
-    private final Map<String, Outgoing> latest = new LinkedHashMap<>();
 
-    Emitter(Commit commit, Routing routing, Settings settings, WatchState state, Instant now, boolean snapshot) {
+    Emitter(Commit commit, Settings settings, WatchState state, Instant now) {
         WatchState.Shape shape = state.shape();
-        this.commit = commit;
-        this.routing = routing;
-        this.origin = new Message.Origin(settings.name(), shape.table(), shape.groupColumns(), state.epoch(), now);
-        this.snapshot = snapshot;
-        this.maxSize = settings.get(DetectorKeys.MAX_MESSAGE_SIZE);
-        this.maySplit = settings.get(DetectorKeys.SPLIT_GROUPS);
-        this.markupPerRow = XmlWriter.markupPerRow(shape.columns());
+        var origin = new Message.Origin(settings.name(), shape.table(), shape.groupColumns(), state.epoch(), now);
+        sender = (destinations, change, marks) -> commit.send(origin, destinations, change, marks);
+        snapshot = new SnapshotEnds(sender);
+        maxSize = settings.get(DetectorKeys.MAX_MESSAGE_SIZE);
+        maySplit = settings.get(DetectorKeys.SPLIT_GROUPS);
+        markupPerRow = XmlWriter.markupPerRow(shape.columns());
     }
 
-    void emit(Change change) {
-        for (Routing.Delivery delivery : routing.route(origin.table(), change)) {
-            List<List<RowChange>> parts = cut(delivery.change().rows());
-            for (int i = 0; i < parts.size(); i++) {
-                var message = new Outgoing(
-                        delivery.topic(),
-                        delivery.change().withRows(parts.get(i)),
-                        new Message.Part(i + 1, parts.size()));
-                if (!snapshot) {
-                    send(message, Message.Snapshot.NO);
-                } else {
-                    Outgoing previous = latest.put(delivery.destination(), message);
-                    if (previous != null) {
-                        send(previous, Message.Snapshot.YES);
-                    }
-                }
-            }
+    void emit(Routing.Delivery delivery) {
+        List<List<RowChange>> parts = cut(delivery.change().rows());
+        SnapshotEnds.Sender next = delivery.snapshot() ? snapshot::add : sender;
+        for (int i = 0; i < parts.size(); i++) {
+            next.send(
+                    delivery.destinations(),
+                    delivery.change().withRows(parts.get(i)),
+                    new Message.Marks(Message.Snapshot.NO, delivery.partial(), i + 1, parts.size()));
         }
     }
 
-    /** To be called after the last change. */
+    /** To be called after the last delivery. */
     void end() {
-        latest.values().forEach(message -> send(message, Message.Snapshot.LAST));
-    }
-
-    private void send(Outgoing message, Message.Snapshot mark) {
-        commit.send(origin, message.topic(), message.change(), mark, message.part());
+        snapshot.end();
     }
 
     private List<List<RowChange>> cut(List<RowChange> rows) {
@@ -94,9 +71,7 @@ final class Emitter {
         long old = change instanceof RowChange.Updated updated
                 ? markupPerRow + updated.old().packedSize()
                 : 0;
-        return old
-                + markupPerRow
-                + change.after().or(change::before).orElseThrow().packedSize();
+        return old + markupPerRow + change.latest().packedSize();
     }
 
     private Failure tooLarge(boolean oneRow, int rows) {

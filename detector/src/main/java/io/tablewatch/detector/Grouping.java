@@ -31,6 +31,12 @@ final class Grouping {
         return groupColumns;
     }
 
+    Row keyOf(Row row) {
+        var key = new Packer();
+        packKey(row.toByteArray(), 0, row.packedSize(), key);
+        return key.toRow();
+    }
+
     void packKey(byte[] cells, int from, int to, Packer key) {
         key.clear();
         for (int i = 0; i < positions.length; i++) {

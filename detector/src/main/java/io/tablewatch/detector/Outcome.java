@@ -7,8 +7,11 @@ import java.util.Optional;
 /** How a poll ended. Only {@link Completed} can have found changes. */
 public sealed interface Outcome {
 
-    /** @param messages how many went into the outbox */
-    record Completed(long rows, long messages) implements Outcome {}
+    /**
+     * @param messages how many went into the outbox
+     * @param parked how many groups could not be routed, and are tried again at the next poll
+     */
+    record Completed(long rows, long messages, long parked) implements Outcome {}
 
     /** The table is not there, and nothing of it is remembered. */
     record Waiting(String reason) implements Outcome {}
@@ -16,8 +19,13 @@ public sealed interface Outcome {
     /** The delete guard holds the poll back, {@code until} a time or for ever. */
     record Held(long missingRows, long storedRows, Optional<Instant> until) implements Outcome {}
 
-    /** The outbox is full, so the source was not read. */
-    record Paused() implements Outcome {}
+    /** The source was not read. */
+    record Paused(Reason reason) implements Outcome {
+        public enum Reason {
+            BY_OPERATOR,
+            OUTBOX_FULL
+        }
+    }
 
     /** Nothing is lost: the next good poll finds the same changes. */
     record Failed(Failure failure) implements Outcome {}

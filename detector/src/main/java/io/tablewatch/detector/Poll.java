@@ -1,11 +1,11 @@
 package io.tablewatch.detector;
 
 import io.tablewatch.config.Failure;
-import io.tablewatch.detector.Snapshot.Voice;
+import io.tablewatch.detector.Snapshot.Cause;
 import io.tablewatch.event.Command;
 import io.tablewatch.event.Routing;
+import io.tablewatch.jdbc.Columns;
 import io.tablewatch.jdbc.Database;
-import io.tablewatch.jdbc.ResultColumn;
 import io.tablewatch.jdbc.Transaction;
 import io.tablewatch.state.Request;
 import io.tablewatch.state.WatchState;
@@ -22,7 +22,8 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,9 +38,12 @@ public final class Poll {
      * Where the messages go.
      *
      * @param maxTopics empty where topics cost nothing
-     * @param isFull whether the outbox has reached its limit
+     * @param pause why the watch must not poll now, if it must not
      */
-    public record Output(Routing routing, OptionalInt maxTopics, BooleanSupplier isFull) {}
+    public record Output(
+            Routing<Supplier<Transaction>> routing,
+            OptionalInt maxTopics,
+            Supplier<Optional<Outcome.Paused.Reason>> pause) {}
 
     private final Watch watch;
     private final Source source;
@@ -59,17 +63,6 @@ public final class Poll {
         this.clock = clock;
     }
 
-    /** Tries a watch's statements and columns for the price of a row each, and touches no state. */
-    public static Shape check(Watch watch, Database database) {
-        var source = new Source(watch, database);
-        try (Transaction transaction = source.begin()) {
-            List<ResultColumn> detected = transaction.describe(source.detectStatement(transaction));
-            return source.shape(transaction, detected, source.grouping(detected), false);
-        } catch (SQLException e) {
-            throw source.failure(e);
-        }
-    }
-
     /** Whether a poll has ever read the source with the watch's present definition. */
     public boolean isProven() {
         return store.state().shape().definition().equals(source.definition());
@@ -77,14 +70,16 @@ public final class Poll {
 
     public synchronized Outcome run() {
         try {
-            if (output.isFull().getAsBoolean()) {
-                return new Outcome.Paused();
+            Optional<Outcome.Paused.Reason> pause = output.pause().get();
+            if (pause.isPresent()) {
+                return new Outcome.Paused(pause.get());
             }
             List<Ticket> tickets = store.requests();
+            output.routing().prepare();
             long resent = restart(only(tickets, Request.RESET), only(tickets, Request.RESEND));
-            Outcome outcome = read(only(tickets, Request.RELEASE), Optional.empty());
+            Outcome outcome = read(only(tickets, Request.RELEASE, Request.POLL), Optional.empty());
             return outcome instanceof Outcome.Completed done
-                    ? new Outcome.Completed(done.rows(), done.messages() + resent)
+                    ? new Outcome.Completed(done.rows(), done.messages() + resent, done.parked())
                     : outcome;
         } catch (Failure failure) {
             source.forget();
@@ -100,52 +95,65 @@ public final class Poll {
         return loaded;
     }
 
-    /** Serves resets and resends, neither of which needs the source. Returns the number of messages. */
+    /** Serves resets and resends, neither of which needs a scan. Returns the number of messages. */
     private long restart(List<Ticket> resets, List<Ticket> resends) {
         List<Ticket> both = Stream.concat(resets.stream(), resends.stream()).toList();
-        if (both.isEmpty()) {
-            return 0;
-        }
         Snapshot snapshot = snapshot();
         WatchState state = snapshot.state();
+        // Consumers may have missed changes of a column that was ignored until now.
+        boolean unignored = state.rows() > 0
+                && state.shape().ignoredColumns().stream()
+                        .anyMatch(name -> Columns.find(state.shape().columns(), name) >= 0
+                                && watch.ignoreColumns().stream().noneMatch(name::equalsIgnoreCase));
+        if (both.isEmpty() && !unignored) {
+            return 0;
+        }
         if (!resets.isEmpty() || state.shape().equals(Shape.UNKNOWN)) {
             snapshot.reset(both);
             return 0;
         }
-        return snapshot.change(state, Voice.SNAPSHOT, resends, decision -> {
-            decision.repeat(snapshot.map().slots());
-            if (state.rows() == 0) {
-                decision.table(state.phase() == Phase.DROPPED ? Command.DROP : Command.CREATE);
-            }
-        });
+        Predicate<String> resendTo = node -> unignored
+                || resends.stream()
+                        .anyMatch(ticket -> ticket.node().map(node::equals).orElse(true));
+        try (var lease = new Lease(source)) {
+            return snapshot.change(
+                    state.withShape(state.shape().ignoring(watch.ignoreColumns())),
+                    new Cause(false, Optional.of(resendTo), resends),
+                    lease,
+                    decision -> {
+                        if (state.phase() == Phase.PRESENT && decision.concernsEveryGroup()) {
+                            decision.keep(snapshot.map().slots(), new BitSet());
+                        }
+                    });
+        }
     }
 
     /** @param resizedBefore what a first read found resized, if this is the second, which must confirm it */
-    private Outcome read(List<Ticket> releases, Optional<BitSet> resizedBefore) {
+    private Outcome read(List<Ticket> tickets, Optional<BitSet> resizedBefore) {
         Snapshot snapshot = snapshot();
         BitSet resized;
-        try (Transaction transaction = source.begin();
-                Reading reading = Reading.of(watch, source, transaction, snapshot, scratch)) {
+        try (var lease = new Lease(source);
+                Reading reading = Reading.of(watch, source, lease.get(), snapshot, scratch)) {
             resized = source.readsSnapshot() ? new BitSet() : reading.tally().resized();
             if (resized.isEmpty() || resizedBefore.isPresent()) {
                 resizedBefore.ifPresent(resized::andNot);
                 BitSet unconfirmed = resized;
-                if (watch.meat().isEmpty()) {
-                    transaction.close();
+                if (watch.meat().isEmpty() && !output.routing().usesSource()) {
+                    lease.close();
                 }
-                return guard(reading.tally().missingRows(), releases)
-                        .orElseGet(() -> commit(reading, unconfirmed, transaction, releases));
+                return guard(reading.tally().missingRows(), tickets)
+                        .orElseGet(() -> commit(reading, unconfirmed, lease, tickets));
             }
         } catch (SQLException error) {
             source.forget();
             return source.absence(error, snapshot.state())
-                    .map(absence -> absent(absence, error, releases))
+                    .map(absence -> absent(absence, error, tickets))
                     .orElseThrow(() -> source.failure(error));
         }
-        return read(releases, Optional.of(resized));
+        return read(tickets, Optional.of(resized));
     }
 
-    private Outcome commit(Reading reading, BitSet unconfirmed, Transaction transaction, List<Ticket> releases) {
+    private Outcome commit(Reading reading, BitSet unconfirmed, Lease lease, List<Ticket> tickets) {
         Snapshot snapshot = snapshot();
         WatchState state = snapshot.state();
         Tally tally = reading.tally();
@@ -163,79 +171,81 @@ public final class Poll {
                 .filter(slot -> !unconfirmed.get(slot))
                 .toArray();
         vanished.andNot(unconfirmed);
-        if (!created && !altered && tally.trusted() && differing.length == 0 && vanished.isEmpty()) {
-            snapshot.update(next, releases);
-            return new Outcome.Completed(tally.rows(), 0);
-        }
-        long messages = snapshot.change(next, voice(state.phase()), releases, decision -> {
+        BitSet doubted = altered || !tally.trusted() ? unconfirmed : new BitSet();
+        var cause = new Cause(
+                state.phase() == Phase.NEW && watch.settings().get(DetectorKeys.IGNORE_EXISTING),
+                state.phase() == Phase.RESET || state.phase() == Phase.AWAITED
+                        ? Optional.of(everybody -> true)
+                        : Optional.empty(),
+                tickets);
+        long messages = snapshot.change(next, cause, lease, decision -> {
+            BitSet kept = decision.concernsEveryGroup() ? snapshot.map().slots() : doubted;
+            Arrays.stream(differing).forEach(kept::clear);
+            kept.andNot(vanished);
             if (created || altered) {
                 decision.table(created ? Command.CREATE : Command.ALTER);
             }
-            decision.compare(differing, tally, watch.meat().map(unused -> group -> source.meatOf(transaction, group)));
-            transaction.close();
-            decision.remove(vanished, Command.DELETE);
-            if (altered || !tally.trusted()) {
-                decision.postpone(unconfirmed);
-            }
+            decision.keep(kept, doubted);
+            decision.compare(differing, tally, watch.meat().map(unused -> group -> source.meatOf(lease.get(), group)));
+            decision.remove(vanished, false);
         });
-        return new Outcome.Completed(tally.rows(), messages);
+        return new Outcome.Completed(
+                tally.rows(), messages, snapshot.state().parking().groups());
     }
 
-    private Voice voice(Phase phase) {
-        return switch (phase) {
-            case NEW -> watch.settings().get(DetectorKeys.IGNORE_EXISTING) ? Voice.SILENT : Voice.SNAPSHOT;
-            case RESET, AWAITED -> Voice.SNAPSHOT;
-            case PRESENT, DROPPED -> Voice.CHANGES;
-        };
-    }
-
-    private Outcome absent(Source.Absence absence, SQLException error, List<Ticket> releases) {
+    private Outcome absent(Source.Absence absence, SQLException error, List<Ticket> tickets) {
         Snapshot snapshot = snapshot();
         WatchState state = snapshot.state();
         if (state.phase() != Phase.PRESENT) {
             snapshot.update(
-                    state.with(state.phase() == Phase.DROPPED ? Phase.DROPPED : Phase.AWAITED, state.shape()),
-                    releases);
+                    state.with(state.phase() == Phase.DROPPED ? Phase.DROPPED : Phase.AWAITED, state.shape()), tickets);
             return new Outcome.Waiting(Failure.reason(error));
         }
-        if (absence == Source.Absence.IN_DOUBT && !isReleased(releases)) {
-            snapshot.update(state.doubting(), releases);
+        if (absence == Source.Absence.IN_DOUBT && !isReleased(tickets)) {
+            snapshot.update(state.doubting(), tickets);
             throw Failure.operation(
-                    "The table is missing or forbidden, and the database does not tell which: " + Failure.reason(error),
+                    "The table may have been dropped, but that cannot be confirmed: " + Failure.reason(error),
                     "Nothing is sent until it is back. If it was dropped, run: tablewatch release FILE "
                             + watch.name());
         }
-        return guard(state.rows(), releases).orElseGet(() -> {
-            long messages =
-                    snapshot.change(state.with(Phase.DROPPED, state.shape()), Voice.CHANGES, releases, decision -> {
-                        decision.remove(snapshot.map().slots(), Command.DROP);
-                        if (state.rows() == 0) {
-                            decision.table(Command.DROP);
-                        }
-                    });
-            return new Outcome.Completed(0, messages);
+        return guard(state.rows(), tickets).orElseGet(() -> {
+            try (var lease = new Lease(source)) {
+                long messages = snapshot.change(
+                        state.with(Phase.DROPPED, state.shape()),
+                        new Cause(false, Optional.empty(), tickets),
+                        lease,
+                        decision -> {
+                            decision.remove(snapshot.map().slots(), true);
+                            if (state.rows() == 0) {
+                                decision.table(Command.DROP);
+                            }
+                        });
+                return new Outcome.Completed(0, messages, 0);
+            }
         });
     }
 
     /** The outcome of a poll that must be held. */
-    private Optional<Outcome> guard(long missingRows, List<Ticket> releases) {
+    private Optional<Outcome> guard(long missingRows, List<Ticket> tickets) {
         WatchState state = snapshot().state();
         Instant now = clock.instant();
-        if (isReleased(releases) || !watch.guard().holds(missingRows, state.rows(), state.hold(), now)) {
+        if (isReleased(tickets) || !watch.guard().holds(missingRows, state.rows(), state.hold(), now)) {
             return Optional.empty();
         }
         WatchState held = state.holdingSince(state.hold().orElse(now));
-        snapshot().update(held, releases);
+        snapshot().update(held, tickets);
         return Optional.of(
                 new Outcome.Held(missingRows, state.rows(), held.hold().flatMap(watch.guard()::endOfHold)));
     }
 
     /** A release answers a hold that the operator has seen; it is no permit for one that comes later. */
-    private boolean isReleased(List<Ticket> releases) {
-        return !releases.isEmpty() && snapshot().state().awaitsRelease();
+    private boolean isReleased(List<Ticket> tickets) {
+        return !only(tickets, Request.RELEASE).isEmpty() && snapshot().state().awaitsRelease();
     }
 
-    private static List<Ticket> only(List<Ticket> tickets, Request request) {
-        return tickets.stream().filter(ticket -> ticket.request() == request).toList();
+    private static List<Ticket> only(List<Ticket> tickets, Request... kinds) {
+        return tickets.stream()
+                .filter(ticket -> List.of(kinds).contains(ticket.request()))
+                .toList();
     }
 }

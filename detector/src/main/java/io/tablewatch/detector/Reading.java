@@ -1,6 +1,7 @@
 package io.tablewatch.detector;
 
 import io.tablewatch.config.Failure;
+import io.tablewatch.jdbc.Columns;
 import io.tablewatch.jdbc.Cursor;
 import io.tablewatch.jdbc.ResultColumn;
 import io.tablewatch.jdbc.Transaction;
@@ -25,9 +26,9 @@ record Reading(Tally tally, int[] differing, Shape shape) implements AutoCloseab
         try {
             List<ResultColumn> detected;
             Grouping grouping;
-            try (Cursor cursor = transaction.query(source.detectStatement(transaction))) {
+            try (Cursor cursor = transaction.query(source.detectStatement(transaction, snapshot.state()))) {
                 detected = cursor.columns();
-                grouping = source.grouping(detected);
+                grouping = source.grouping(detected, snapshot.state());
                 refuseOther(
                         snapshot.state(),
                         "group",

@@ -3,8 +3,10 @@ package io.tablewatch.detector;
 import io.tablewatch.event.Column;
 import io.tablewatch.event.Row;
 import io.tablewatch.event.RowChange;
+import io.tablewatch.jdbc.Columns;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Deque;
 import java.util.HashMap;
@@ -15,6 +17,10 @@ import java.util.stream.IntStream;
 
 /** Pairs the old rows of a group with its new ones. */
 final class RowDiff {
+    /** @param oldPositions for each change, where its old row stood; -1 if it has none */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    record Pairs(List<RowChange> changes, int[] oldPositions) {}
+
     private final int[] key;
     private final UnaryOperator<Row> significant;
 
@@ -27,13 +33,16 @@ final class RowDiff {
     }
 
     /** The new rows in their order, then the old rows that nothing replaced. Equal rows pair before equal keys. */
-    List<RowChange> between(List<Row> before, List<Row> after) {
+    Pairs between(List<Row> before, List<Row> after) {
         var changes = new RowChange[after.size()];
+        int[] oldPositions = new int[before.size() + after.size()];
+        Arrays.fill(oldPositions, -1);
+        var pairs = new Pairs(Arrays.asList(changes), oldPositions);
         var paired = new BitSet();
         if (!before.isEmpty() && !after.isEmpty()) {
-            pair(before, after, significant, (old, row) -> new RowChange.Unchanged(row), changes, paired);
+            pair(before, after, significant, (old, row) -> new RowChange.Unchanged(row), pairs, paired);
             if (key.length > 0 || (before.size() == 1 && after.size() == 1)) {
-                pair(before, after, row -> row.select(key), RowChange.Updated::new, changes, paired);
+                pair(before, after, row -> row.select(key), RowChange.Updated::new, pairs, paired);
             }
         }
         var all = new ArrayList<RowChange>(after.size());
@@ -41,9 +50,16 @@ final class RowDiff {
             all.add(changes[i] == null ? new RowChange.Added(after.get(i)) : changes[i]);
         }
         for (int i = paired.nextClearBit(0); i < before.size(); i = paired.nextClearBit(i + 1)) {
+            oldPositions[all.size()] = i;
             all.add(new RowChange.Removed(before.get(i)));
         }
-        return all;
+        return new Pairs(all, Arrays.copyOf(oldPositions, all.size()));
+    }
+
+    static Pairs unchanged(List<Row> rows) {
+        return new Pairs(
+                rows.stream().<RowChange>map(RowChange.Unchanged::new).toList(),
+                IntStream.range(0, rows.size()).toArray());
     }
 
     /** Pairs, first with first, the rows that are still single and agree in their identity. */
@@ -52,19 +68,20 @@ final class RowDiff {
             List<Row> after,
             UnaryOperator<Row> identity,
             BiFunction<Row, Row, RowChange> change,
-            RowChange[] changes,
+            Pairs pairs,
             BitSet paired) {
         var singles = new HashMap<Row, Deque<Integer>>();
         for (int i = paired.nextClearBit(0); i < before.size(); i = paired.nextClearBit(i + 1)) {
             singles.computeIfAbsent(identity.apply(before.get(i)), unused -> new ArrayDeque<>(1))
                     .add(i);
         }
-        for (int i = 0; i < changes.length && !singles.isEmpty(); i++) {
-            Deque<Integer> candidates = changes[i] == null ? singles.get(identity.apply(after.get(i))) : null;
+        for (int i = 0; i < after.size() && !singles.isEmpty(); i++) {
+            Deque<Integer> candidates = pairs.oldPositions()[i] < 0 ? singles.get(identity.apply(after.get(i))) : null;
             if (candidates != null && !candidates.isEmpty()) {
                 int old = candidates.remove();
                 paired.set(old);
-                changes[i] = change.apply(before.get(old), after.get(i));
+                pairs.oldPositions()[i] = old;
+                pairs.changes().set(i, change.apply(before.get(old), after.get(i)));
             }
         }
     }

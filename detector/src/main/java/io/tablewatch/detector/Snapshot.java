@@ -1,23 +1,30 @@
 package io.tablewatch.detector;
 
-import io.tablewatch.event.Change;
+import io.tablewatch.event.Column;
+import io.tablewatch.event.Command;
+import io.tablewatch.event.Routing;
 import io.tablewatch.state.Commit;
 import io.tablewatch.state.WatchState;
 import io.tablewatch.state.WatchState.Phase;
 import io.tablewatch.state.WatchStore;
 import java.time.Clock;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** What is known of a watch: its stored state and the map that mirrors it. Every change of either passes here. */
 final class Snapshot {
-    /** Whether and how the events of a commit are sent. */
-    enum Voice {
-        SILENT,
-        CHANGES,
-        SNAPSHOT
-    }
+    /**
+     * Why a commit is made.
+     *
+     * @param silent whether its events are dropped
+     * @param resendTo accepts the destinations that must get a snapshot, even an empty one
+     * @param done the requests that it answers
+     */
+    record Cause(boolean silent, Optional<Predicate<String>> resendTo, List<WatchStore.Ticket> done) {}
 
     private final Watch watch;
     private final WatchStore store;
@@ -25,6 +32,7 @@ final class Snapshot {
     private final Clock clock;
     private final GroupMap map;
     private WatchState state;
+    private byte[] routingMemory;
     private boolean intact = true;
 
     /** Finishes or undoes what an earlier process left, and loads the map. */
@@ -34,6 +42,7 @@ final class Snapshot {
         this.output = output;
         this.clock = clock;
         this.state = store.recover();
+        this.routingMemory = store.routingMemory();
         this.map = GroupMap.load(store, watch.hash());
     }
 
@@ -60,7 +69,7 @@ final class Snapshot {
         }
     }
 
-    /** Starts a new epoch with no groups. Loading the snapshot again clears them away. */
+    /** Starts a new epoch with no groups. Loading the snapshot again clears them away. The routing keeps its memory of who was served. */
     void reset(List<WatchStore.Ticket> done) {
         update(WatchState.empty(Phase.RESET), done);
         intact = false;
@@ -69,21 +78,34 @@ final class Snapshot {
     /**
      * Commits what a decision edits and emits, together with the next state. Returns the number of messages.
      *
-     * @param next its row count is replaced by the decision's
+     * @param next its row count and parked groups are replaced by the decision's
      */
-    long change(WatchState next, Voice voice, List<WatchStore.Ticket> done, Consumer<Decision> decide) {
+    long change(WatchState next, Cause cause, Lease source, Consumer<Decision> decide) {
         intact = false;
         Commit commit = store.begin(state, output.maxTopics());
-        var emitter =
-                new Emitter(commit, output.routing(), watch.settings(), next, clock.instant(), voice == Voice.SNAPSHOT);
-        Consumer<Change> events = voice == Voice.SILENT ? change -> {} : emitter::emit;
-        var decision =
-                new Decision(store, map, commit, events, state, next.shape().columns(), watch.ignoreColumns());
+        var emitter = new Emitter(commit, watch.settings(), next, clock.instant());
+        List<Column> columns = next.shape().columns();
+        Command ifNoRows = next.phase() == Phase.DROPPED ? Command.DROP : Command.CREATE;
+        Routing.Pass routing = output.routing()
+                .begin(
+                        source,
+                        new Routing.Occasion(next.shape().table(), columns, routingMemory, cause.resendTo(), ifNoRows),
+                        cause.silent() ? delivery -> {} : emitter::emit);
+        var decision = new Decision(store, map, commit, routing, state, columns, watch.ignoreColumns());
         decide.accept(decision);
+        byte[] memory = routing.end();
+        source.close();
         emitter.end();
-        WatchState after = next.withRows(decision.rows());
-        long messages = commit.finish(after, done);
+
+        if (!Arrays.equals(memory, routingMemory)) {
+            commit.remember(memory);
+        }
+        WatchState after = decision.appliedTo(next);
+        long messages = commit.isEmpty() && after.equals(state) && cause.done().isEmpty()
+                ? 0
+                : commit.finish(after, cause.done());
         state = after;
+        routingMemory = memory;
         intact = true;
         return messages;
     }

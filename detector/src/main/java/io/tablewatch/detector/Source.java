@@ -9,6 +9,7 @@ import io.tablewatch.event.Column;
 import io.tablewatch.event.Packer;
 import io.tablewatch.event.Row;
 import io.tablewatch.jdbc.Catalog;
+import io.tablewatch.jdbc.Columns;
 import io.tablewatch.jdbc.Cursor;
 import io.tablewatch.jdbc.Database;
 import io.tablewatch.jdbc.DatabaseKeys;
@@ -70,8 +71,8 @@ final class Source {
         return definition;
     }
 
-    Sql detectStatement(Transaction transaction) throws SQLException {
-        if (target == null) {
+    Sql detectStatement(Transaction transaction, WatchState state) throws SQLException {
+        if (target == null || (state.rows() == 0 && state.shape().groupColumns().isEmpty())) {
             target = resolve(transaction.catalog());
         }
         return target.sql();
@@ -83,10 +84,19 @@ final class Source {
         described = List.of();
     }
 
-    Grouping grouping(List<ResultColumn> result) {
+    /** A table keeps the group columns of its stored state, since a restore often adds the primary key last. */
+    Grouping grouping(List<ResultColumn> result, WatchState state) {
         List<Column> detected = Columns.of(result, settings, statementKey());
-        int[] group =
-                Columns.require(detected, requireNonNull(target).groupColumns(), settings, DetectorKeys.GROUP_COLUMNS);
+        List<String> stored = Columns.names(state.shape().groupColumns());
+        boolean keepsStored = watch.groupColumns().isEmpty()
+                && state.shape().definition().equals(definition)
+                && (state.rows() > 0 || !stored.isEmpty())
+                && Columns.names(detected).containsAll(stored);
+        int[] group = Columns.require(
+                detected,
+                keepsStored ? stored : requireNonNull(target).groupColumns(),
+                settings,
+                DetectorKeys.GROUP_COLUMNS);
         // Without a meat statement ignored columns are stored and sent, so a digest that vouches for rows covers them.
         boolean hashesAll = meat.isEmpty() || watch.ignoreColumns().isEmpty();
         return new Grouping(
@@ -100,6 +110,9 @@ final class Source {
      */
     WatchState.Shape shape(Transaction transaction, List<ResultColumn> detected, Grouping grouping, boolean quiet)
             throws SQLException {
+        if (!shape.groupColumns().equals(grouping.groupColumns())) {
+            described = List.of();
+        }
         if (quiet && !described.isEmpty() && described.get(0).equals(detected)) {
             return shape;
         }
@@ -148,7 +161,9 @@ final class Source {
         }
         try (Transaction transaction = begin()) {
             boolean exists = transaction.catalog().exists(new TableName(name.get(0), name.get(1), name.get(2)));
-            return exists ? Optional.empty() : Optional.of(Absence.CERTAIN);
+            // After an edit of the file, it may be the wrong database that lacks the table.
+            boolean edited = !state.shape().definition().equals(definition);
+            return exists ? Optional.empty() : Optional.of(edited ? Absence.IN_DOUBT : Absence.CERTAIN);
         } catch (SQLException e) {
             throw database.failure("Reading the catalog", e);
         }
@@ -169,7 +184,7 @@ final class Source {
             return new Target(Sql.of(written), Optional.empty(), watch.groupColumns());
         }
         Optional<TableName> table = catalog.find(written);
-        Sql sql = Sql.of("SELECT * FROM " + catalog.quoted(table.isPresent() ? table.get() : catalog.parse(written)));
+        Sql sql = Sql.of("SELECT * FROM " + catalog.reference(written));
         boolean byPrimaryKey = watch.groupColumns().isEmpty() && table.isPresent();
         return new Target(sql, table, byPrimaryKey ? catalog.primaryKey(table.get()) : watch.groupColumns());
     }
@@ -177,7 +192,9 @@ final class Source {
     private List<ResultColumn> describeMeat(Transaction transaction, List<Column> groupColumns) {
         try {
 
-            return transaction.describe(meat.orElseThrow().bindNulls(groupColumns));
+            return transaction
+                    .fetch(meat.orElseThrow().bindNulls(groupColumns), 1)
+                    .columns();
         } catch (SQLException e) {
             throw database.failure(DetectorKeys.MEAT_STATEMENT.name(), e);
         }
@@ -187,10 +204,15 @@ final class Source {
             Catalog catalog, List<ResultColumn> detected, List<ResultColumn> sent, List<Column> groupColumns)
             throws SQLException {
         Optional<TableName> named = requireNonNull(target).table();
-        Optional<TableName> source = named.or(() -> firstTable(detected));
+        Optional<TableName> source = named.or(() -> groupColumns.stream()
+                        .flatMap(column -> new ResultColumn(column, "").table().stream())
+                        .findFirst())
+                .or(() -> onlyTable(detected));
         boolean isInCatalog = source.isPresent() && catalog.exists(source.get());
         Optional<String> configured = settings.find(DetectorKeys.TABLE_NAME);
-        String table = configured.or(() -> source.map(TableName::name)).orElse(watch.name());
+        String table = configured
+                .or(() -> source.or(() -> tables(detected).findFirst()).map(TableName::name))
+                .orElse(watch.name());
 
         List<Column> columns =
                 Columns.of(sent, settings, meat.isEmpty() ? statementKey() : DetectorKeys.MEAT_STATEMENT);
@@ -215,6 +237,7 @@ final class Source {
                 detectedColumns,
                 groupColumns,
                 watch.keyColumns().isEmpty() ? List.of() : Columns.names(keyColumns),
+                watch.ignoreColumns(),
                 columns.stream()
                         .map(column -> column.withKey(keyColumns.contains(column)))
                         .map(column -> configured.map(column::withTable).orElse(column))
@@ -238,13 +261,8 @@ final class Source {
     /** The labels of the primary key, if the result draws on one table and has the whole key. */
     private static List<String> primaryKey(Catalog catalog, List<ResultColumn> result, Optional<TableName> named)
             throws SQLException {
-        Optional<TableName> table = named.or(() -> firstTable(result));
-        if (table.isEmpty()
-                || result.stream()
-                                .flatMap(column -> column.table().stream())
-                                .distinct()
-                                .count()
-                        > 1) {
+        Optional<TableName> table = named.or(() -> onlyTable(result));
+        if (table.isEmpty()) {
             return List.of();
         }
         List<String> key = catalog.primaryKey(table.get());
@@ -258,7 +276,11 @@ final class Source {
         return labels.size() == key.size() ? labels : List.of();
     }
 
-    private static Optional<TableName> firstTable(List<ResultColumn> result) {
-        return result.stream().flatMap(column -> column.table().stream()).findFirst();
+    private static Optional<TableName> onlyTable(List<ResultColumn> result) {
+        return tables(result).findFirst().filter(unused -> tables(result).count() == 1);
+    }
+
+    private static Stream<TableName> tables(List<ResultColumn> result) {
+        return result.stream().flatMap(column -> column.table().stream()).distinct();
     }
 }

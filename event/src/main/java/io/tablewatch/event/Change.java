@@ -25,6 +25,16 @@ public record Change(Command command, List<Column> columns, Row group, List<RowC
         return new Change(command, columns, group, others);
     }
 
+    /** The event as one who knows nothing of the group must be told it. */
+    public Change asNew() {
+
+        return new Change(
+                Command.of(group, false, true),
+                columns,
+                group,
+                currentRows().stream().<RowChange>map(RowChange.Added::new).toList());
+    }
+
     /**
      * The group as one value. Those of several columns are joined by commas, where a backslash protects a comma or a
      * backslash, and {@code \N} is NULL.

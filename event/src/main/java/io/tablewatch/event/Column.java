@@ -27,7 +27,12 @@ public record Column(
 
     /** A column of which only the name is known. */
     public static Column named(String name) {
-        return new Column(name, "", Types.OTHER, 0, 0, 2, true, false, false, "", "", "");
+        return of(name, "", Types.OTHER, 0);
+    }
+
+    /** A column of no table. */
+    public static Column of(String name, String type, int jdbcType, int precision) {
+        return new Column(name, type, jdbcType, precision, 0, 2, true, false, false, "", "", "");
     }
 
     public Column withKey(boolean isKey) {

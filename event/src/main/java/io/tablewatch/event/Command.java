@@ -7,5 +7,10 @@ public enum Command {
     INSERT,
     UPDATE,
     DELETE,
-    DROP
+    DROP;
+
+    /** For a group that had rows or not, and has rows or not. The whole result as one group is only ever updated. */
+    public static Command of(Row group, boolean had, boolean has) {
+        return group.isEmpty() || (had && has) ? UPDATE : has ? INSERT : DELETE;
+    }
 }

@@ -6,12 +6,12 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * A change on its way to a topic. Every field is fixed when the poll commits, so a redelivery is identical.
+ * A change on its way to one or many destinations. Every field is fixed when the poll commits.
  *
  * @param sequence rises with each message of the watch
  */
 public record Message(
-        String eventId, long sequence, Origin origin, String topic, Change change, Snapshot snapshot, Part part) {
+        String id, long sequence, Origin origin, List<Destination> destinations, Change change, Marks marks) {
 
     /**
      * The poll that found the change.
@@ -27,31 +27,46 @@ public record Message(
         LAST
     }
 
-    /** Part {@code number} of {@code count}, from 1, of a group too large for one message. */
-    public record Part(int number, int count) {
-        public static final Part WHOLE = new Part(1, 1);
+    /**
+     * How the message is to be applied.
+     *
+     * @param partial whether it has only some rows of its group, and so must not replace it
+     * @param part from 1 to {@code parts}, which is above 1 for a group too large for one message
+     */
+    public record Marks(Snapshot snapshot, boolean partial, int part, int parts) {
+        public static final Marks NONE = new Marks(Snapshot.NO, false, 1, 1);
+
+        public Marks in(Snapshot other) {
+            return new Marks(other, partial, part, parts);
+        }
     }
 
-    /** The message properties: strings, numbers and booleans. */
-    public Map<String, Object> properties() {
+    /** The properties of the copy for one destination: strings, numbers and booleans. */
+    public Map<String, Object> properties(Destination destination) {
         var properties = new LinkedHashMap<String, Object>();
         properties.put("_command", change.command().name());
         properties.put("_watch", origin.watch());
         properties.put("_table", origin.table());
         change.ident().filter(ident -> !ident.isNull()).ifPresent(ident -> properties.put("_ident", ident.text()));
+        if (destination.isNode()) {
+            properties.put("_node", destination.name());
+        }
         properties.put("_epoch", origin.epoch());
         properties.put("_sequence", sequence);
-        properties.put("_eventId", eventId);
+        properties.put("_eventId", destination.isNode() ? id + "-" + destination.name() : id);
         properties.put("_detectedAt", origin.detectedAt().toString());
-        if (snapshot != Snapshot.NO) {
+        if (marks.snapshot() != Snapshot.NO) {
             properties.put("_snapshot", true);
         }
-        if (snapshot == Snapshot.LAST) {
+        if (marks.snapshot() == Snapshot.LAST) {
             properties.put("_snapshotEnd", true);
         }
-        if (part.count() > 1) {
-            properties.put("_part", part.number());
-            properties.put("_parts", part.count());
+        if (marks.partial()) {
+            properties.put("_partial", true);
+        }
+        if (marks.parts() > 1) {
+            properties.put("_part", marks.part());
+            properties.put("_parts", marks.parts());
         }
         return properties;
     }

@@ -1,15 +1,70 @@
 package io.tablewatch.event;
 
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 
-/** Decides where the changes of one watch go. Writes nothing, and is called by one poll at a time. */
-@FunctionalInterface
-public interface Routing {
-    List<Delivery> route(String table, Change change);
+/**
+ * Decides where the changes of one watch go. It writes nothing: what it must remember, the poll stores for it. One poll
+ * at a time calls it.
+ *
+ * @param <S> gives access to the source database, in the poll's own transaction
+ */
+@SuppressWarnings("ArrayRecordComponent") // These records are never compared.
+public interface Routing<S> {
+    /** Whether a pass queries the source, which keeps the poll's transaction open until it ends. */
+    boolean usesSource();
+
+    /** Called before a poll takes a connection. */
+    void prepare();
+
+    Pass begin(S source, Occasion occasion, Consumer<Delivery> out);
 
     /**
-     * @param destination what one consumer follows as a whole: all the topics of a template are one destination, and
-     *     a snapshot ends once on each
+     * @param memory what the last stored pass returned; no bytes for a new state
+     * @param resendTo if present, accepts the nodes that must get a snapshot, and the empty name if the watch's own topic must
+     * @param ifNoRows the event that ends such a snapshot when it has no rows
      */
-    record Delivery(String destination, String topic, Change change) {}
+    record Occasion(
+            String table,
+            List<Column> columns,
+            byte[] memory,
+            Optional<Predicate<String>> resendTo,
+            Command ifNoRows) {}
+
+    /** The routing of one commit. If that is not stored, the next pass must get its memory from the store. */
+    interface Pass {
+        /** Tries the SQL of the rules, for a check that may have no row to try them on. */
+        void probe();
+
+        /**
+         * Whether groups that have not changed must be routed too, because nodes, rules or what they read have. Asked at most
+         * once, before anything is routed; a yes must be followed by every group.
+         */
+        boolean concernsEveryGroup();
+
+        /** Routes a CREATE, an ALTER, or the DROP of an empty table. */
+        void routeTable(Command command);
+
+        /**
+         * @param isEvent false if the group has not changed
+         * @param holders for each of the change's rows, the placement that its old row was given; 0 if it has none
+         */
+        Result route(Change change, boolean isEvent, int[] holders);
+
+        /** Returns the memory to store: the very array that the pass began with, if nothing is new. */
+        byte[] end();
+    }
+
+    sealed interface Result {
+        /** @param placement a number for each current row, less any zeros at the end */
+        record Placed(int[] placement) implements Result {}
+
+        /** A rule failed, and nothing was sent. The group must stay as it is stored, and be routed again. */
+        record Parked(String reason) implements Result {}
+    }
+
+    /** @param snapshot whether it is part of a snapshot for these destinations */
+    record Delivery(List<Destination> destinations, Change change, boolean snapshot, boolean partial) {}
 }

@@ -41,6 +41,14 @@ public final class Row {
         return values;
     }
 
+    public Value get(int position) {
+        var cursor = new Unpacker(cells);
+        for (int i = 0; i < position; i++) {
+            cursor.skipCell();
+        }
+        return cursor.cell();
+    }
+
     /** The values at these positions; NULL for a position that this row lacks. */
     public Row select(int[] positions) {
         List<Value> values = values();

@@ -1,7 +1,6 @@
 package io.tablewatch.jdbc;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import io.tablewatch.config.Failure;
 import java.sql.Connection;
@@ -40,8 +39,11 @@ public final class Catalog {
         if (!parts.matches()) {
             return Optional.empty();
         }
-        String name = unquoted(parts.group(2));
-        String owner = parts.group(1) == null ? null : unquoted(parts.group(1));
+        return find(Optional.ofNullable(parts.group(1)).map(Catalog::unquoted), unquoted(parts.group(2)));
+    }
+
+    Optional<TableName> find(Optional<String> schemaOrCatalog, String name) throws SQLException {
+        String owner = schemaOrCatalog.orElse(null);
         boolean hasSchemas = connection.getMetaData().supportsSchemasInDataManipulation();
         String catalog = owner == null || hasSchemas ? connection.getCatalog() : owner;
         String schema = hasSchemas && owner == null ? connection.getSchema() : null;
@@ -55,13 +57,13 @@ public final class Catalog {
                 .toList();
         if (exact.isEmpty() && candidates.size() > 1) {
             throw Failure.configuration(
-                    "Several tables are named " + written + " in some letter case.", "Spell it as the database does.");
+                    "Several tables are named " + name + " in some letter case.", "Spell it as the database does.");
         }
         return Stream.concat(exact.stream(), candidates.stream()).findFirst();
     }
 
     /** The name as the database would read it in a statement. */
-    public TableName parse(String written) throws SQLException {
+    private TableName parse(String written) throws SQLException {
         Matcher parts = NAME.matcher(written);
         if (!parts.matches()) {
             throw new IllegalArgumentException(written);
@@ -88,11 +90,19 @@ public final class Catalog {
     }
 
     public String quoted(TableName table) throws SQLException {
+        String owner = table.schema().isEmpty() ? table.catalog() : table.schema();
+        return (owner.isEmpty() ? "" : quoted(owner) + ".") + quoted(table.name());
+    }
+
+    public String quoted(String name) throws SQLException {
         String quote = connection.getMetaData().getIdentifierQuoteString().strip();
-        return Stream.of(table.schema().isEmpty() ? table.catalog() : table.schema(), table.name())
-                .filter(part -> !part.isEmpty())
-                .map(part -> quote + part.replace(quote, quote + quote) + quote)
-                .collect(joining("."));
+        return quote + name.replace(quote, quote + quote) + quote;
+    }
+
+    /** A table as a user wrote it, for a statement. One that is not found is asked for all the same, so that the database says why. */
+    public String reference(String written) throws SQLException {
+        Optional<TableName> table = find(written);
+        return quoted(table.isPresent() ? table.get() : parse(written));
     }
 
     private List<TableName> tables(@Nullable String catalog, @Nullable String schema, @Nullable String name)
@@ -120,7 +130,8 @@ public final class Catalog {
                         .replace("%", escape + "%");
     }
 
-    private String folded(String part) throws SQLException {
+    /** A name in the letter case that the database gives one without quotes. */
+    String folded(String part) throws SQLException {
         DatabaseMetaData database = connection.getMetaData();
         if (!unquoted(part).equals(part)) {
             return unquoted(part);

@@ -37,7 +37,7 @@ public final class Cursor implements AutoCloseable {
     /** Appends the cells of the next row. False only at the true end of the result. */
     public boolean next(Packer out) throws SQLException {
         try {
-            boolean found = rows.next();
+            boolean found = advance();
             running.checkNotCancelled();
             if (!found) {
                 running.finished();
@@ -54,6 +54,17 @@ public final class Cursor implements AutoCloseable {
             return true;
         } catch (SQLException e) {
             throw running.explained(e);
+        }
+    }
+
+    /** An error from the database ends the result, and leaves the connection as fit as any failed statement does. */
+    private boolean advance() throws SQLException {
+        try {
+            return rows.next();
+        } catch (SQLException e) {
+            running.finished();
+            dialect.learnFrom(e);
+            throw e;
         }
     }
 

@@ -2,8 +2,10 @@ package io.tablewatch.jdbc;
 
 import io.tablewatch.config.Failure;
 import io.tablewatch.event.Column;
+import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.SQLTransientException;
 import java.sql.Types;
 import java.time.Duration;
 import java.util.Map;
@@ -11,6 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** A source database. Nothing connects until a transaction is asked for. Thread-safe. */
 public final class Database implements AutoCloseable {
@@ -37,6 +40,10 @@ public final class Database implements AutoCloseable {
     /** Whether a SELECT at this level can neither miss a row nor return it twice. */
     public boolean readsSnapshot(Optional<Isolation> isolation) {
         return isolation.filter(dialect::readsSnapshot).isPresent();
+    }
+
+    public Syntax syntax() {
+        return dialect.syntax();
     }
 
     public boolean pads(Column column) {
@@ -80,8 +87,8 @@ public final class Database implements AutoCloseable {
                 .causedBy(error);
     }
 
-    /** Fails all running and future statements, so that a process can stop in the middle of a long scan. */
-    public void cancelAll() {
+    /** Fails all running and future reads, so that a process can stop in the middle of a long scan. */
+    public void cancelReads() {
         stopping = true;
         open.forEach(transaction -> transaction.cancel(new SQLException("Cancelled for shutdown")));
     }
@@ -92,7 +99,7 @@ public final class Database implements AutoCloseable {
     }
 
     private Transaction begin(Use use, Duration timeout, Runnable afterwards) {
-        if (stopping) {
+        if (stopping && use.readOnly()) {
             throw Failure.operation("Cancelled for shutdown.", "");
         }
         Pool pool = pools.computeIfAbsent(use, unused -> new Pool(login, dialect, use.readOnly(), use.isolation()));
@@ -102,7 +109,9 @@ public final class Database implements AutoCloseable {
             pool.giveBack(connection, reusable);
             afterwards.run();
         });
-        open.add(transaction);
+        if (use.readOnly()) {
+            open.add(transaction);
+        }
         return transaction;
     }
 
@@ -113,7 +122,11 @@ public final class Database implements AutoCloseable {
             Trouble trouble = switch (classify(e)) {
                 case BAD_LOGIN, FORBIDDEN -> Trouble.BAD_LOGIN;
                 case NO_SUCH_DATABASE -> Trouble.NO_SUCH_DATABASE;
-                default -> Trouble.UNREACHABLE;
+                case UNREACHABLE, TIMEOUT -> Trouble.UNREACHABLE;
+                default ->
+                    e instanceof SQLTransientException || ExceptionUtils.indexOfType(e, IOException.class) >= 0
+                            ? Trouble.UNREACHABLE
+                            : Trouble.BAD_SETTING;
             };
             throw trouble.failure("Cannot connect to " + login + ": " + Failure.reason(e))
                     .causedBy(e);

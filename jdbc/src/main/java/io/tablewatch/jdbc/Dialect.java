@@ -12,6 +12,7 @@ import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.sql.Timestamp;
 import java.sql.Types;
+import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
@@ -30,6 +31,12 @@ import org.jspecify.annotations.Nullable;
 /** What differs between databases. This class is itself the dialect of any database that has none of its own. */
 class Dialect {
 
+    private final Syntax syntax;
+
+    Dialect(Syntax syntax) {
+        this.syntax = syntax;
+    }
+
     static Dialect of(String url) {
         return switch (url.split(":", 3)[1].toLowerCase(Locale.ROOT)) {
             case "postgresql" -> new PostgresDialect();
@@ -37,8 +44,16 @@ class Dialect {
             case "mysql" -> new MariaDbDialect(false);
             case "h2" -> new H2Dialect();
             case "sqlite" -> new SqliteDialect();
-            default -> new Dialect();
+            case "oracle" -> new Dialect(new Syntax(" FROM DUAL"));
+            case "firebirdsql", "firebird" -> new Dialect(new Syntax(" FROM RDB$DATABASE"));
+            case "db2", "derby" -> new Dialect(new Syntax(" FROM SYSIBM.SYSDUMMY1"));
+            case "hsqldb" -> new Dialect(new Syntax(" FROM (VALUES (0))"));
+            default -> new Dialect(new Syntax(""));
         };
+    }
+
+    final Syntax syntax() {
+        return syntax;
     }
 
     /** The URL to hand to the driver. */
@@ -83,9 +98,21 @@ class Dialect {
         return rows;
     }
 
+    /** Is told each error of a fetch, so that the next attempt can do better. */
+    void learnFrom(SQLException error) {}
+
     /** The description of an open result. It must not depend on the rows. */
     List<ResultColumn> describe(Connection connection, String sql, ResultSet rows) throws SQLException {
         return ResultColumn.of(rows.getMetaData());
+    }
+
+    /** False where an open connection would go on reading a file that has been replaced. */
+    boolean keepsConnections() {
+        return true;
+    }
+
+    boolean errorEndsTransaction() {
+        return false;
     }
 
     boolean padsChar() {
@@ -116,7 +143,14 @@ class Dialect {
         switch (value.kind()) {
             case NULL -> statement.setNull(index, nullType(column));
             case BINARY -> statement.setBytes(index, value.bytes());
-            case TEXT -> bindText(statement, index, value.text(), column);
+            case TEXT -> {
+                try {
+                    bindText(statement, index, value.text(), column);
+                } catch (NumberFormatException | DateTimeException e) {
+                    throw new SQLException(
+                            "A value does not fit the " + column.type() + " column " + column.name(), "22018", e);
+                }
+            }
         }
     }
 
@@ -127,7 +161,14 @@ class Dialect {
     void bindText(PreparedStatement statement, int index, String text, Column column) throws SQLException {
         switch (column.jdbcType()) {
             case Types.TINYINT, Types.SMALLINT, Types.INTEGER, Types.BIGINT, Types.DECIMAL, Types.NUMERIC ->
-                statement.setBigDecimal(index, new BigDecimal(text));
+                statement.setBigDecimal(
+                        index,
+                        new BigDecimal(
+                                switch (text) {
+                                    case "true" -> "1";
+                                    case "false" -> "0";
+                                    default -> text;
+                                }));
             case Types.DOUBLE, Types.FLOAT -> statement.setDouble(index, Double.parseDouble(text));
             case Types.REAL -> statement.setFloat(index, Float.parseFloat(text));
             case Types.BOOLEAN, Types.BIT -> statement.setBoolean(index, Boolean.parseBoolean(text));
@@ -148,7 +189,7 @@ class Dialect {
         return switch (state.length() < 2 ? "" : state.substring(0, 2)) {
             case "08" -> Trouble.UNREACHABLE;
             case "28" -> Trouble.BAD_LOGIN;
-            case "25", "42" -> Trouble.BAD_STATEMENT;
+            case "01", "02", "25", "42" -> Trouble.BAD_STATEMENT;
             case "3D" -> Trouble.NO_SUCH_DATABASE;
             default -> Trouble.OTHER;
         };

@@ -6,7 +6,6 @@ import io.tablewatch.config.Failure;
 import io.tablewatch.event.Column;
 import io.tablewatch.event.Row;
 import io.tablewatch.event.Value;
-import java.sql.Types;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -21,10 +20,7 @@ import java.util.stream.IntStream;
  */
 public final class GroupSql {
     private static final Pattern PLACEHOLDER = Pattern.compile("\\$_?\\{([^}]*)}");
-    private static final Pattern TOKEN = Pattern.compile(
-            "(?s)(?:\\b[Nn])?'(?<literal>[^']*+(?:''[^']*+)*+)'|\"[^\"]*+\"|--[^\\n]*+|/\\*.*?\\*/|(?<bare>\\$_?\\{[^}]*})");
-    private static final Column TEXT =
-            new Column("", "VARCHAR", Types.VARCHAR, 0, 0, 1, false, false, false, "", "", "");
+    private static final Pattern TOKEN = SqlText.tokens("\\$_?\\{[^}]*}");
 
     private final String text;
     private final List<String> templates = new ArrayList<>();
@@ -59,7 +55,7 @@ public final class GroupSql {
             } else {
                 String filled = found.replaceAll(part -> Matcher.quoteReplacement(
                         values.get(position(part, groupColumns)).text()));
-                parameters.add(new Sql.Parameter(Value.of(filled), TEXT));
+                parameters.add(Sql.Parameter.text(filled));
             }
         }
         return new Sql(text, parameters);

@@ -11,6 +11,10 @@ import java.util.Optional;
 /** H2, embedded or as a server. */
 final class H2Dialect extends Dialect {
 
+    H2Dialect() {
+        super(new H2Syntax());
+    }
+
     /** A mistyped path would otherwise create an empty database, whose tables all seem dropped. */
     @Override
     Map<String, String> driverProperties(String url, boolean readOnly) {

@@ -1,5 +1,6 @@
 package io.tablewatch.jdbc;
 
+import io.tablewatch.config.Key;
 import io.tablewatch.config.Settings;
 import java.util.List;
 
@@ -8,22 +9,37 @@ public record Login(String url, String user, String password, int maxConnections
 
     /** @throws Failure if no driver takes the URL */
     public static Login of(Settings settings) {
+        return of(settings, DatabaseKeys.URL, DatabaseKeys.USER, DatabaseKeys.PASSWORD);
+    }
+
+    /** The login that other keys describe. */
+    public static Login of(Settings settings, Key<String> urlKey, Key<String> userKey, Key<String> passwordKey) {
         Drivers.load(settings.find(DatabaseKeys.DRIVERS).orElse(List.of()));
-        String configured = settings.get(DatabaseKeys.URL);
+        String configured = settings.get(urlKey);
         String url = Dialect.of(configured).url(configured);
+        if (url.matches("jdbc:(postgresql|mariadb)[^?]*//[^?]*@.*")) {
+            throw settings.failure(
+                    urlKey,
+                    "has a login before the host, which the driver does not read.",
+                    "Put it in " + userKey + " and " + passwordKey + ".");
+        }
         if (!Drivers.accept(url)) {
             throw settings.failure(
-                    DatabaseKeys.URL,
+                    urlKey,
                     "is a jdbc:" + url.split(":", 3)[1] + " URL that no JDBC driver accepts.",
                     "Check the URL, or put the database's driver jar in the drivers/ directory.");
         }
         int maxConnections = settings.get(DatabaseKeys.MAX_INSTANCES);
         return new Login(
                 url,
-                settings.find(DatabaseKeys.USER).orElse(""),
-                settings.find(DatabaseKeys.PASSWORD).orElse(""),
+                settings.find(userKey).orElse(""),
+                settings.find(passwordKey).orElse(""),
                 maxConnections,
                 Math.min(maxConnections, settings.get(DatabaseKeys.MAX_CONCURRENT_POLLS)));
+    }
+
+    public Login as(String otherUser, String otherPassword) {
+        return new Login(url, otherUser, otherPassword, maxConnections, maxConcurrentPolls);
     }
 
     /** The URL without its parameters, which is where passwords hide. */

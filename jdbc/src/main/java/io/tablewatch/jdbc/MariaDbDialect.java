@@ -8,6 +8,9 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.Map;
 import java.util.Optional;
 
@@ -19,6 +22,7 @@ final class MariaDbDialect extends Dialect {
 
     /** @param ownDriver whether the driver is MariaDB's, and not MySQL's */
     MariaDbDialect(boolean ownDriver) {
+        super(new MariaDbSyntax());
         this.ownDriver = ownDriver;
     }
 
@@ -108,7 +112,7 @@ final class MariaDbDialect extends Dialect {
     void bindText(PreparedStatement statement, int index, String text, Column column) throws SQLException {
         switch (column.type()) {
             case "BIT" -> statement.setBigDecimal(index, new BigDecimal(text));
-            case "TIMESTAMP" -> super.bindText(statement, index, text.replace("Z", ""), column);
+            case "TIMESTAMP", "DATETIME" -> super.bindText(statement, index, inUtc(text), column);
             default -> super.bindText(statement, index, text, column);
         }
     }
@@ -123,6 +127,13 @@ final class MariaDbDialect extends Dialect {
             case 1052, 1109 -> Trouble.BAD_STATEMENT;
             default -> super.classify(error);
         };
+    }
+
+    private static String inUtc(String time) {
+        return time.matches(".*T.*(Z|[+-]\\d\\d:\\d\\d)")
+                ? DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(
+                        OffsetDateTime.parse(time).withOffsetSameInstant(ZoneOffset.UTC))
+                : time;
     }
 
     private static void readAnyDate(ResultSet rows, int column, Packer out) throws SQLException {

@@ -20,9 +20,11 @@ final class Pool implements AutoCloseable {
     private static final long ERROR_CHECK_MS = 250;
 
     private final HikariConfig config = new HikariConfig();
+    private final boolean keepsConnections;
     private @Nullable HikariDataSource source;
 
     Pool(Login login, Dialect dialect, boolean readOnly, Optional<Isolation> isolation) {
+        keepsConnections = dialect.keepsConnections();
         config.setJdbcUrl(login.url());
         config.setUsername(login.user().isEmpty() ? null : login.user());
         config.setPassword(login.password().isEmpty() ? null : login.password());
@@ -52,8 +54,10 @@ final class Pool implements AutoCloseable {
     }
 
     void giveBack(Connection connection, boolean reusable) {
-        try (connection) {
-            if (!reusable) {
+        try {
+            if (reusable && keepsConnections) {
+                connection.close();
+            } else {
                 evict(connection);
             }
         } catch (SQLException alreadyEvicted) {
@@ -76,13 +80,14 @@ final class Pool implements AutoCloseable {
         if (source == null) {
             try {
                 source = new HikariDataSource(config);
-            } catch (HikariPool.PoolInitializationException e) {
+            } catch (HikariPool.PoolInitializationException | IllegalArgumentException e) {
                 throw e.getCause() instanceof SQLException cause ? cause : new SQLException(e.getMessage(), e);
             }
         }
         return source;
     }
 
+    /** Closes the connection for good; it must not be closed as well. */
     private synchronized void evict(Connection connection) {
         if (source != null) {
             source.evictConnection(connection);

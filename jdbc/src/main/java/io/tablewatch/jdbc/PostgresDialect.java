@@ -30,6 +30,17 @@ final class PostgresDialect extends Dialect {
     private static final Pattern BEFORE_CHRIST = Pattern.compile("(\\d+)(-.*) BC");
     private static final Pattern ISO_BEFORE_CHRIST = Pattern.compile("(-\\d+|0000)(-.*)");
 
+    private volatile int maxFetch = Integer.MAX_VALUE;
+
+    PostgresDialect() {
+        super(new PostgresSyntax());
+    }
+
+    @Override
+    boolean errorEndsTransaction() {
+        return true;
+    }
+
     @Override
     Map<String, String> driverProperties(String url, boolean readOnly) {
         return Map.of(
@@ -56,6 +67,19 @@ final class PostgresDialect extends Dialect {
     @Override
     boolean readsSnapshot(Isolation level) {
         return level == Isolation.READ_COMMITTED || level == Isolation.READ_UNCOMMITTED;
+    }
+
+    @Override
+    int fetchSize(int rows) {
+        return Math.min(rows, maxFetch);
+    }
+
+    /** Wide rows that follow many narrow ones arrive in a fetch that was sized for the narrow. */
+    @Override
+    void learnFrom(SQLException error) {
+        if (classify(error) == Trouble.OUT_OF_MEMORY) {
+            maxFetch = Math.max(1, Math.min(maxFetch, 1_000) / 10);
+        }
     }
 
     @Override
@@ -103,8 +127,9 @@ final class PostgresDialect extends Dialect {
     Trouble classify(SQLException error) {
         return switch (requireNonNullElse(error.getSQLState(), "")) {
             case "42P01" -> isWrongAlias(error) ? Trouble.BAD_STATEMENT : Trouble.MISSING_TABLE;
+            case "53200" -> Trouble.OUT_OF_MEMORY;
             case "42501" -> Trouble.FORBIDDEN;
-            case "57P01", "57P02", "57P03" -> Trouble.UNREACHABLE;
+            case "57P01", "57P02", "57P03", "53300" -> Trouble.UNREACHABLE;
             case "08004" -> Trouble.BAD_LOGIN;
             default -> super.classify(error);
         };

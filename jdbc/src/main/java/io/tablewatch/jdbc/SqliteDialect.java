@@ -17,6 +17,11 @@ final class SqliteDialect extends Dialect {
     private static final int SQLITE_READONLY = 8;
     private static final int SQLITE_CANTOPEN = 14;
     private static final int SQLITE_NOTADB = 26;
+    private static final int SQLITE_DONE = 101;
+
+    SqliteDialect() {
+        super(new SqliteSyntax());
+    }
 
     /** Neither mode creates a file: a mistyped path would give an empty database, whose tables all seem dropped. */
     @Override
@@ -44,6 +49,11 @@ final class SqliteDialect extends Dialect {
     }
 
     @Override
+    boolean keepsConnections() {
+        return false;
+    }
+
+    @Override
     boolean padsChar() {
         return false;
     }
@@ -64,11 +74,16 @@ final class SqliteDialect extends Dialect {
         };
     }
 
-    /** A declared type converts text by itself. A column without one, shown as NUMERIC, needs a number as a number. */
+    /** A parameter has no affinity, so a number must be bound as one, unless its column holds text. */
     @Override
     void bindText(PreparedStatement statement, int index, String text, Column column) throws SQLException {
-        if (column.type().equals("NUMERIC") && text.matches("0|-?[1-9]\\d{0,17}")) {
+        boolean holdsText = column.type().matches(".*(CHAR|CLOB|TEXT).*");
+        if (!holdsText && text.matches("0|-?[1-9]\\d{0,17}")) {
             statement.setLong(index, Long.parseLong(text));
+        } else if (!holdsText
+                && text.matches("-?\\d+(\\.\\d+)?")
+                && Cells.plain(Double.parseDouble(text)).equals(text)) {
+            statement.setDouble(index, Double.parseDouble(text));
         } else {
             statement.setString(index, text);
         }
@@ -81,7 +96,7 @@ final class SqliteDialect extends Dialect {
             case SQLITE_ERROR ->
                 Failure.reason(error).contains("no such table") ? Trouble.MISSING_TABLE : Trouble.BAD_STATEMENT;
             case SQLITE_BUSY -> Trouble.TIMEOUT;
-            case SQLITE_READONLY -> Trouble.BAD_STATEMENT;
+            case SQLITE_READONLY, SQLITE_DONE -> Trouble.BAD_STATEMENT;
             case SQLITE_CANTOPEN, SQLITE_NOTADB -> Trouble.NO_SUCH_DATABASE;
             default -> super.classify(error);
         };

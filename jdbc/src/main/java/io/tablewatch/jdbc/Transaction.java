@@ -2,20 +2,25 @@ package io.tablewatch.jdbc;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.tablewatch.event.Column;
 import io.tablewatch.event.Packer;
+import io.tablewatch.event.Row;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
+import java.sql.Savepoint;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import org.apache.commons.lang3.concurrent.BasicThreadFactory;
+import org.apache.commons.lang3.function.FailableFunction;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -65,14 +70,58 @@ public final class Transaction implements AutoCloseable {
         return open(sql, 0);
     }
 
-    /** The columns of a query, for the price of one row. */
-    public List<ResultColumn> describe(Sql sql) throws SQLException {
-        try (Cursor cursor = open(sql, 1)) {
-            while (cursor.next(new Packer())) {
-                // Reading to the end keeps the connection.
-            }
-            return cursor.columns();
+    /** A result that is small enough to hold. */
+    public record Result(List<ResultColumn> columns, List<Row> rows) {
+        public List<Column> model() {
+            return columns.stream().map(ResultColumn::column).toList();
         }
+    }
+
+    /** @param maxRows 0 for all */
+    public Result fetch(Sql sql, int maxRows) throws SQLException {
+        try (Cursor cursor = open(sql, maxRows)) {
+            var rows = new ArrayList<Row>();
+            for (var cells = new Packer(); cursor.next(cells); cells.clear()) {
+                rows.add(cells.toRow());
+            }
+            return new Result(cursor.columns(), rows);
+        }
+    }
+
+    /** The same, where an error must not spoil the transaction, as it does on PostgreSQL. */
+    public Result fetchRecoverably(Sql sql) throws SQLException {
+        if (!dialect.errorEndsTransaction()) {
+            return fetch(sql, 0);
+        }
+        Savepoint before = connection.setSavepoint();
+        try {
+            return fetch(sql, 0);
+        } catch (SQLException e) {
+            tolerate(() -> connection.rollback(before));
+            throw e;
+        } finally {
+            tolerate(() -> connection.releaseSavepoint(before));
+        }
+    }
+
+    /** Runs one statement for each list of parameters, in one exchange with the database. */
+    public void executeBatch(String text, List<List<Sql.Parameter>> rows) throws SQLException {
+        if (rows.isEmpty()) {
+            return;
+        }
+        try (var running = new Running(new Sql(text, rows.get(0)))) {
+            var prepared = (PreparedStatement) running.statement;
+            for (List<Sql.Parameter> row : rows) {
+                bind(prepared, row);
+                prepared.addBatch();
+            }
+            prepared.executeBatch();
+            running.finished();
+        }
+    }
+
+    Dialect dialect() {
+        return dialect;
     }
 
     public void execute(Sql sql) throws SQLException {
@@ -113,15 +162,19 @@ public final class Transaction implements AutoCloseable {
             if (maxRows > 0) {
                 running.statement.setMaxRows(maxRows);
             }
-            if (!running.execute()) {
-                throw new SQLException("The statement returns no rows; it must be a SELECT", "42000");
-            }
-            ResultSet rows = running.statement.getResultSet();
+            ResultSet rows = running.query();
             return new Cursor(running, rows, dialect.describe(connection, sql.text(), rows), dialect);
         } catch (SQLException | RuntimeException e) {
             running.finished();
             tolerate(running::close);
             throw e;
+        }
+    }
+
+    private void bind(PreparedStatement statement, List<Sql.Parameter> parameters) throws SQLException {
+        int index = 1;
+        for (Sql.Parameter parameter : parameters) {
+            dialect.bind(statement, index++, parameter.value(), parameter.column());
         }
     }
 
@@ -145,17 +198,26 @@ public final class Transaction implements AutoCloseable {
             tolerate(() -> statement.setQueryTimeout((int) timeout.toSeconds()));
         }
 
-        private boolean execute() throws SQLException {
+        /** Not by {@code execute}: H2 has no read-only mode, but refuses to start a query that is none. */
+        private ResultSet query() throws SQLException {
+            return run(PreparedStatement::executeQuery, plain -> plain.executeQuery(sql.text()));
+        }
+
+        private void execute() throws SQLException {
+            run(PreparedStatement::execute, plain -> plain.execute(sql.text()));
+        }
+
+        private <T> T run(
+                FailableFunction<PreparedStatement, T, SQLException> ifPrepared,
+                FailableFunction<Statement, T, SQLException> otherwise)
+                throws SQLException {
             checkNotCancelled();
             try {
-                if (!(statement instanceof PreparedStatement prepared)) {
-                    return statement.execute(sql.text());
+                if (statement instanceof PreparedStatement prepared) {
+                    bind(prepared, sql.parameters());
+                    return ifPrepared.apply(prepared);
                 }
-                int index = 1;
-                for (Sql.Parameter parameter : sql.parameters()) {
-                    dialect.bind(prepared, index++, parameter.value(), parameter.column());
-                }
-                return prepared.execute();
+                return otherwise.apply(statement);
             } catch (SQLException e) {
                 throw explained(e);
             }

@@ -14,6 +14,10 @@ public enum Trouble {
     NO_SUCH_DATABASE(Failure.Kind.CONFIGURATION, "Check the database that db.url names."),
     UNREACHABLE(Failure.Kind.OPERATION, "Check that the database is running, and that db.url names it."),
     TIMEOUT(Failure.Kind.OPERATION, "Look for a lock or a slow plan, or raise db.queryTimeout."),
+    OUT_OF_MEMORY(
+            Failure.Kind.OPERATION,
+            "A daemon fetches fewer rows at a time from now on; otherwise raise -Xmx in JAVA_OPTS."),
+    BAD_SETTING(Failure.Kind.CONFIGURATION, "Check the parameters in db.url, and db.isolation."),
     OTHER(Failure.Kind.OPERATION, "Try the statement in a SQL client as db.user.");
 
     private final Failure.Kind kind;

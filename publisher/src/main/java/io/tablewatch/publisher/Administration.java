@@ -1,6 +1,7 @@
 package io.tablewatch.publisher;
 
 import io.tablewatch.config.Failure;
+import io.tablewatch.event.Destination;
 import jakarta.jms.Connection;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
@@ -37,20 +38,32 @@ final class Administration {
         }
     }
 
-    /** JMS would replace a subscription that has another topic, and lose its messages. This waits until it is drained. */
+    /** Creates what keeps a node's messages until it comes for them, unless that is there. */
+    void provideFor(Destination node) throws ActiveMQException {
+        if (node.kind() == Destination.Kind.NODE_TOPIC) {
+            var subscription = new Subscription(Subscription.nameOf(node.name()), node.subscribed());
+            removeIfElsewhere(subscription);
+            create(subscription);
+        } else if (!core.queueQuery(SimpleString.of(node.address())).isExists()) {
+            core.createQueue(QueueConfiguration.of(node.address())
+                    .setRoutingType(RoutingType.ANYCAST)
+                    .setAutoCreateAddress(true)
+                    .setDurable(true));
+        }
+    }
+
+    /** JMS would replace a subscription that has another topic, and lose both its messages and those that are on their way. */
     void create(Subscription subscription) throws ActiveMQException {
         ClientSession.QueueQuery queue = core.queueQuery(SimpleString.of(subscription.name()));
         if (queue.isExists() && queue.getAddress().toString().equals(subscription.topic())) {
             return;
         }
         if (queue.isExists()) {
-            if (queue.getMessageCount() > 0 || queue.getConsumerCount() > 0) {
-                throw Failure.operation(
-                        "The subscription %s is in use on %s, but is now wanted on %s."
-                                .formatted(subscription.name(), queue.getAddress(), subscription.topic()),
-                        "Messages wait until it is drained and closed; or give the new one another name in mom.subscriptions.");
-            }
-            core.deleteQueue(subscription.name());
+            throw Failure.configuration(
+                    "The subscription %s is on %s, but is now wanted on %s."
+                            .formatted(subscription.name(), queue.getAddress(), subscription.topic()),
+                    "Keep it for the messages up to now, and add another: mom.subscriptions=%1$s:%2$s, %1$s2:%3$s"
+                            .formatted(subscription.name(), queue.getAddress(), subscription.topic()));
         }
         core.createQueue(QueueConfiguration.of(subscription.name())
                 .setAddress(subscription.topic())
@@ -73,6 +86,20 @@ final class Administration {
         }
         invoke("deleteAddress", topic, true);
         return true;
+    }
+
+    /** A node whose topic changes starts with a snapshot there, so its subscription can follow once it is drained. */
+    private void removeIfElsewhere(Subscription wanted) throws ActiveMQException {
+        ClientSession.QueueQuery queue = core.queueQuery(SimpleString.of(wanted.name()));
+        if (queue.isExists() && !queue.getAddress().toString().equals(wanted.topic())) {
+            if (queue.getMessageCount() > 0 || queue.getConsumerCount() > 0) {
+                throw Failure.operation(
+                        "The subscription %s is in use on %s, but is now wanted on %s."
+                                .formatted(wanted.name(), queue.getAddress(), wanted.topic()),
+                        "The channel waits until the node has drained it and disconnected.");
+            }
+            core.deleteQueue(wanted.name());
+        }
     }
 
     private void invoke(String operation, Object... arguments) throws JMSException {

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.util.Map;
 
 /** A message as it is sent and received. */
@@ -15,7 +16,7 @@ public record Envelope(String topic, Map<String, Object> properties, String body
             .build();
 
     /** One line of UTF-8 JSON. Does not flush. */
-    public void writeJsonLine(OutputStream out) throws IOException {
+    public void writeJsonLine(OutputStream out) {
         try (JsonGenerator json = JSON.createGenerator(out)) {
             json.writeStartObject();
             json.writeStringField("topic", topic);
@@ -27,6 +28,8 @@ public record Envelope(String topic, Map<String, Object> properties, String body
             json.writeStringField("body", body);
             json.writeEndObject();
             json.writeRaw('\n');
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 }

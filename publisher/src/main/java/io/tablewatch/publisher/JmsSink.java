@@ -1,17 +1,20 @@
 package io.tablewatch.publisher;
 
 import io.tablewatch.config.Failure;
+import io.tablewatch.event.Destination;
 import jakarta.jms.DeliveryMode;
 import jakarta.jms.InvalidClientIDException;
 import jakarta.jms.JMSException;
 import jakarta.jms.MessageProducer;
 import jakarta.jms.Session;
 import jakarta.jms.TextMessage;
-import jakarta.jms.Topic;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -19,6 +22,7 @@ import org.apache.activemq.artemis.api.core.ActiveMQDuplicateIdException;
 import org.apache.activemq.artemis.api.core.ActiveMQException;
 import org.apache.commons.lang3.concurrent.BasicThreadFactory;
 import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.commons.lang3.function.Failable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,10 +38,10 @@ public final class JmsSink implements Sink {
     private static final int CACHED_TOPICS = 50_000;
 
     /**
-     * @param clientId unique to the store
-     * @param markerAddress outside the topics, and used by no other store whose batches can be in doubt
+     * @param clientId unique to the store and the channel
+     * @param markerPrefix outside the topics, and used by no other store whose batches can be in doubt. Each channel has an address under it, so that a busy one cannot push the id of a stalled one out of the cache.
      */
-    public record Identity(String clientId, String markerAddress) {}
+    public record Identity(String clientId, String markerPrefix) {}
 
     private final Broker broker;
     private final Identity identity;
@@ -66,14 +70,17 @@ public final class JmsSink implements Sink {
     }
 
     @Override
-    public void send(String token, Iterable<Envelope> messages) {
-        with("Sending", connected -> connected.send(token, messages));
+    public void send(String channel, String token, Copies copies) {
+        with(
+                "Sending",
+                connected -> connected.send(
+                        identity.markerPrefix() + "." + channel.toLowerCase(Locale.ROOT), token, copies));
     }
 
     @Override
     public boolean erase(String topic) {
         return with("Erasing a topic", connected -> {
-            connected.topics.remove(topic);
+            connected.targets.remove(Destination.topic(topic));
             return connected.administration.eraseIfDrained(topic);
         });
     }
@@ -133,7 +140,9 @@ public final class JmsSink implements Sink {
         private final Session session;
         private final MessageProducer producer;
         /** A new {@code Topic} object costs several round trips on its first send. */
-        private final Map<String, Topic> topics = new HashMap<>();
+        private final Map<Destination, jakarta.jms.Destination> targets = new HashMap<>();
+
+        private final Set<String> markerAddresses = new HashSet<>();
 
         private volatile boolean lost;
         private volatile boolean stalled;
@@ -145,7 +154,7 @@ public final class JmsSink implements Sink {
             link.connection().setExceptionListener(error -> lost = true);
             link.connection().start();
             administration = new Administration(link.connection());
-            administration.createAddress(identity.markerAddress());
+
             for (Subscription subscription : subscriptions) {
                 administration.create(subscription);
             }
@@ -155,22 +164,17 @@ public final class JmsSink implements Sink {
         }
 
         /** Returns false if the broker had the batch already. */
-        boolean send(String token, Iterable<Envelope> messages) throws JMSException {
+        boolean send(String markerAddress, String token, Copies copies) throws JMSException, ActiveMQException {
+            if (markerAddresses.add(markerAddress)) {
+                administration.createAddress(markerAddress);
+            }
             lastProgress = System.nanoTime();
             Future<?> guard = watchdog.scheduleWithFixedDelay(this::closeIfStalled, 1, 1, TimeUnit.SECONDS);
             try {
                 jakarta.jms.Message marker = session.createMessage();
                 marker.setStringProperty(DUPLICATE_ID, token);
-                producer.send(topic(identity.markerAddress()), marker);
-                for (Envelope envelope : messages) {
-                    TextMessage message = session.createTextMessage(envelope.body());
-                    for (Map.Entry<String, Object> property :
-                            envelope.properties().entrySet()) {
-                        message.setObjectProperty(property.getKey(), property.getValue());
-                    }
-                    producer.send(topic(envelope.topic()), message);
-                    lastProgress = System.nanoTime();
-                }
+                producer.send(target(Destination.topic(markerAddress)), marker);
+                copies.forEach(Failable.asConsumer(this::send));
                 session.commit();
                 return true;
             } catch (JMSException e) {
@@ -184,6 +188,15 @@ public final class JmsSink implements Sink {
             }
         }
 
+        private void send(Copy copy) throws JMSException, ActiveMQException {
+            TextMessage message = session.createTextMessage(copy.body());
+            for (Map.Entry<String, Object> property : copy.properties().entrySet()) {
+                message.setObjectProperty(property.getKey(), property.getValue());
+            }
+            producer.send(target(copy.destination()), message);
+            lastProgress = System.nanoTime();
+        }
+
         private void closeIfStalled() {
             if (System.nanoTime() - lastProgress > patience.toNanos()) {
                 stalled = true;
@@ -191,16 +204,21 @@ public final class JmsSink implements Sink {
             }
         }
 
-        private Topic topic(String name) throws JMSException {
-            Topic topic = topics.get(name);
-            if (topic == null) {
-                if (topics.size() >= CACHED_TOPICS) {
-                    topics.clear();
+        private jakarta.jms.Destination target(Destination destination) throws JMSException, ActiveMQException {
+            jakarta.jms.Destination target = targets.get(destination);
+            if (target == null) {
+                if (targets.size() >= CACHED_TOPICS) {
+                    targets.clear();
                 }
-                topic = session.createTopic(name);
-                topics.put(name, topic);
+                if (destination.isNode()) {
+                    administration.provideFor(destination);
+                }
+                target = destination.kind() == Destination.Kind.NODE_QUEUE
+                        ? session.createQueue(destination.address())
+                        : session.createTopic(destination.address());
+                targets.put(destination, target);
             }
-            return topic;
+            return target;
         }
     }
 }

@@ -5,50 +5,74 @@ import static java.util.Objects.requireNonNull;
 import io.tablewatch.config.Failure;
 import io.tablewatch.event.Change;
 import io.tablewatch.event.Command;
+import io.tablewatch.event.Destination;
+import io.tablewatch.event.Message;
+import io.tablewatch.event.xml.BatchWriter;
 import io.tablewatch.state.Batch;
 import io.tablewatch.state.Outbox;
+import io.tablewatch.state.Parcel;
 import io.tablewatch.state.Topics;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Drains the outbox, oldest batch first. A batch leaves only after the sink has acknowledged it, and nothing overtakes
- * one whose fate is in doubt. Sending and following up may each have a thread of their own.
+ * Drains the outbox of one channel, oldest batch first. A batch leaves only after the sink has acknowledged it, and
+ * nothing overtakes one whose fate is in doubt. Sending and following up may each have a thread of their own.
  */
 public final class Publisher {
-    /** @param followUp runs for each batch after it was acknowledged, and again until it succeeds */
-    public record Outlet(Publication publication, Optional<Consumer<Batch>> followUp) {}
+    /** @param followUps run in order for each parcel after it was acknowledged, and again until all succeed */
+    public record Outlet(Publication publication, List<Consumer<Parcel>> followUps) {}
 
+    private final Channel channel;
     private final Outbox outbox;
     private final Topics topics;
     private final Sink sink;
     private final Map<String, Outlet> outlets = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final Map<Publication, Function<Change, String>> renderers = new HashMap<>();
+    private @Nullable BatchWriter batchWriter;
 
-    /** @param outlets by watch; the outbox must hold the batches of no others */
-    public Publisher(Outbox outbox, Topics topics, Sink sink, Map<String, Outlet> outlets) {
+    /** @param outlets by watch; the outbox must hold the messages of no others */
+    public Publisher(Channel channel, Outbox outbox, Topics topics, Sink sink, Map<String, Outlet> outlets) {
+        this.channel = channel;
         this.outbox = outbox;
         this.topics = topics;
         this.sink = sink;
         this.outlets.putAll(outlets);
     }
 
+    public Channel channel() {
+        return channel;
+    }
+
+    /** Connects, and creates the subscriptions that the file names. */
+    public void open() {
+        sink.open();
+    }
+
     /**
-     * Sends the oldest batch. With none left, erases the topics that are due, and returns false.
+     * Sends the oldest batch, and returns the number of its rows, at least 1. With none left, erases the topics that
+     * are due, and returns 0.
      *
      * @throws Failure and the next call starts with the same batch
      */
-    public boolean sendNext() {
+    public long sendNext() {
         sink.open();
-        Optional<Batch> next = outbox.nextToSend();
-        next.ifPresentOrElse(this::send, this::eraseDrained);
-        return next.isPresent();
+        Optional<Batch> next = outbox.nextBatch(channel.name(), channel.newCutter());
+        if (next.isEmpty()
+                && outlets.values().stream()
+                        .anyMatch(outlet -> !outlet.publication().erasing().isEmpty())) {
+            topics.markedForErasure().stream().filter(sink::erase).forEach(topics::erased);
+        }
+        return next.map(this::send).orElse(0L);
     }
 
     /**
@@ -61,14 +85,14 @@ public final class Publisher {
         for (var next = outbox.nextSent(0);
                 next.isPresent();
                 next = outbox.nextSent(next.get().position())) {
-            Batch batch = next.get();
+            Parcel parcel = next.get();
             try {
-                if (!failures.containsKey(batch.origin().watch())) {
-                    outletOf(batch).followUp().ifPresent(followUp -> followUp.accept(batch));
-                    outbox.remove(batch);
+                if (!failures.containsKey(parcel.origin().watch())) {
+                    outletOf(parcel.origin().watch()).followUps().forEach(followUp -> followUp.accept(parcel));
+                    outbox.remove(parcel);
                 }
             } catch (Failure failure) {
-                failures.put(batch.origin().watch(), failure);
+                failures.put(parcel.origin().watch(), failure);
             }
         }
         if (!failures.isEmpty()) {
@@ -76,37 +100,53 @@ public final class Publisher {
         }
     }
 
-    private void send(Batch batch) {
-        Outlet outlet = outletOf(batch);
-        Function<Change, String> body = renderers.computeIfAbsent(outlet.publication(), Publication::newRenderer);
-        // Rendered one by one, while the broker works on the earlier ones.
-        sink.send(
-                batch.token(),
-                () -> batch.messages().stream()
-                        .map(message ->
-                                new Envelope(message.topic(), message.properties(), body.apply(message.change())))
-                        .iterator());
-
+    private long send(Batch batch) {
+        Outlet outlet = outletOf(batch.watch());
         Set<Command> erasing = outlet.publication().erasing();
-        if (!erasing.isEmpty()) {
-            var lastWord = new HashMap<String, Boolean>();
-            batch.messages()
-                    .forEach(message -> lastWord.put(
-                            message.topic(), erasing.contains(message.change().command())));
+        var lastWord = new HashMap<String, Boolean>();
+        var rows = new AtomicLong();
+        sink.send(batch.channel(), batch.token(), send -> {
+            for (Message message : batch.messages()) {
+                Destination first = message.destinations().get(0);
+                rows.addAndGet(Math.max(1, message.change().rows().size()));
+                if (first.kind() == Destination.Kind.TOPIC && !erasing.isEmpty()) {
+                    lastWord.put(
+                            first.address(), erasing.contains(message.change().command()));
+                }
+                if (first.kind() != Destination.Kind.AUDIT) {
+                    copy(message, render(message, outlet.publication()), batch.token(), send);
+                }
+            }
+        });
+        if (!lastWord.isEmpty()) {
             topics.markForErasure(lastWord);
         }
-        if (outlet.followUp().isPresent()) {
-            outbox.markSent(batch);
-        } else {
-            outbox.remove(batch);
+        outbox.acknowledge(batch, !outlet.followUps().isEmpty());
+        return rows.get();
+    }
+
+    /** The body is rendered once, however many nodes get it. */
+    private static void copy(Message message, String body, String batch, Consumer<Sink.Copy> send) {
+        for (Destination destination : message.destinations()) {
+            Map<String, Object> properties = message.properties(destination);
+            properties.put("_batch", batch);
+            send.accept(new Sink.Copy(destination, properties, body));
         }
     }
 
-    private void eraseDrained() {
-        topics.markedForErasure().stream().filter(sink::erase).forEach(topics::erased);
+    private String render(Message message, Publication publication) {
+        if (message.destinations().get(0).kind() != Destination.Kind.BATCH_XML) {
+            return renderers
+                    .computeIfAbsent(publication, Publication::newRenderer)
+                    .apply(message.change());
+        }
+        if (batchWriter == null) {
+            batchWriter = new BatchWriter();
+        }
+        return batchWriter.write(message.origin(), message.change());
     }
 
-    private Outlet outletOf(Batch batch) {
-        return requireNonNull(outlets.get(batch.origin().watch()));
+    private Outlet outletOf(String watch) {
+        return requireNonNull(outlets.get(watch));
     }
 }

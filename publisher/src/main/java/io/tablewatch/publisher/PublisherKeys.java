@@ -1,10 +1,12 @@
 package io.tablewatch.publisher;
 
+import static io.tablewatch.config.Key.ofMember;
 import static io.tablewatch.config.Key.ofProcess;
 import static io.tablewatch.config.Key.ofWatch;
 
 import io.tablewatch.config.Key;
 import io.tablewatch.config.Parser;
+import java.time.Duration;
 import java.util.List;
 
 /** The keys that say how messages are written and delivered. */
@@ -44,7 +46,7 @@ public final class PublisherKeys {
             "mom.maxOutboxSize",
             Parser.size(),
             "1GB",
-            "While this much is undelivered, polling pauses, which loses nothing. A single poll may exceed it.");
+            "While a channel has this much undelivered, its watches pause, which loses nothing. A single poll may exceed it.");
     public static final Key<Boolean> ERASE_ON_DROP = ofWatch(
             "mom.eraseOnDrop",
             Parser.flag(),
@@ -68,6 +70,35 @@ public final class PublisherKeys {
             "true",
             "`false` leaves the `colname` elements out, except from CREATE and ALTER.");
 
+    public static final Key<String> CHANNEL =
+            ofWatch("channel", Parser.text(), Channel.DEFAULT, "The channel on which the watch's messages are sent.");
+    public static final Key<Integer> CHANNEL_ORDER = ofMember(
+            "channel.<id>.processingOrder",
+            Parser.number(0, Integer.MAX_VALUE),
+            "1",
+            "Lower numbers take their turn first.");
+    public static final Key<Boolean> CHANNEL_ENABLED = ofMember(
+            "channel.<id>.enabled", Parser.flag(), "true", "While `false`, its watches poll and their messages wait.");
+    public static final Key<Channel.Algorithm> BATCH_ALGORITHM = ofMember(
+            "channel.<id>.batchAlgorithm",
+            Parser.choice(Channel.Algorithm.class),
+            "default",
+            "`default`, `transactional` or `nontransactional`.");
+    public static final Key<Integer> MAX_BATCH_SIZE = ofMember(
+            "channel.<id>.maxBatchSize",
+            Parser.number(1, Integer.MAX_VALUE),
+            "1000",
+            "The events in a batch, which is one JMS transaction.");
+    public static final Key<Integer> MAX_BATCH_TO_SEND = ofMember(
+            "channel.<id>.maxBatchToSend", Parser.number(1, Integer.MAX_VALUE), "60", "The batches in a turn.");
+    public static final Key<Integer> MAX_DATA_TO_ROUTE = ofMember(
+            "channel.<id>.maxDataToRoute",
+            Parser.number(1, Integer.MAX_VALUE),
+            "100000",
+            "A turn also ends once it has sent this many rows.");
+    public static final Key<Duration> EXTRACT_PERIOD = ofMember(
+            "channel.<id>.extractPeriod", Parser.duration(), "0", "The least time between two turns of a daemon.");
+
     public static final List<Key<?>> ALL = List.of(
             URL,
             LOGIN,
@@ -79,7 +110,15 @@ public final class PublisherKeys {
             ERASE_ON_DELETE,
             CONVERTER,
             ROOT_NAME,
-            ADD_META);
+            ADD_META,
+            CHANNEL,
+            CHANNEL_ORDER,
+            CHANNEL_ENABLED,
+            BATCH_ALGORITHM,
+            MAX_BATCH_SIZE,
+            MAX_BATCH_TO_SEND,
+            MAX_DATA_TO_ROUTE,
+            EXTRACT_PERIOD);
 
     private PublisherKeys() {}
 }

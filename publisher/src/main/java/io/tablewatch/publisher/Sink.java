@@ -1,16 +1,29 @@
 package io.tablewatch.publisher;
 
-/** Where the outbox is drained to. Called by one thread. After a {@link Failure}, the next call tries afresh. */
+import io.tablewatch.event.Destination;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** Where a channel is drained to. Called by one thread. After a {@link Failure}, the next call tries afresh. */
 public interface Sink extends AutoCloseable {
+    /** One copy of a message. */
+    record Copy(Destination destination, Map<String, Object> properties, String body) {}
+
+    /** Hands a batch's copies over one by one, so that they are rendered while the earlier ones travel. */
+    @FunctionalInterface
+    interface Copies {
+        void forEach(Consumer<Copy> send);
+    }
+
     /** Gets ready to send, unless it is. */
     void open();
 
     /**
-     * Returns once the messages are safe at their destination.
+     * Returns once the copies are safe at their destinations.
      *
-     * @param token the same when a batch is sent again after a failure or a crash
+     * @param channel and {@code token} are the same when a batch is sent again after a failure or a crash
      */
-    void send(String token, Iterable<Envelope> messages);
+    void send(String channel, String token, Copies copies);
 
     /** Removes a topic unless a subscriber still has messages of it to read. Returns whether it is gone. */
     boolean erase(String topic);

@@ -4,8 +4,9 @@ import io.tablewatch.config.Failure;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 
-/** Writes lines of JSON. A stream cannot tell what it already has, so after a crash a batch may appear twice. */
+/** Writes lines of JSON. A stream cannot tell what it already has, so after a crash a batch may appear twice. Channels may share it. */
 public final class StreamSink implements Sink {
     private final OutputStream out;
 
@@ -18,15 +19,14 @@ public final class StreamSink implements Sink {
     public void open() {}
 
     @Override
-    public void send(String token, Iterable<Envelope> messages) {
+    public synchronized void send(String channel, String token, Copies copies) {
         try {
-            for (Envelope message : messages) {
-                message.writeJsonLine(out);
-            }
+            copies.forEach(copy ->
+                    new Envelope(copy.destination().address(), copy.properties(), copy.body()).writeJsonLine(out));
             out.flush();
-        } catch (IOException e) {
+        } catch (IOException | UncheckedIOException e) {
             throw Failure.operation(
-                            "Cannot write to standard output: " + Failure.reason(e),
+                            "Cannot write to standard output: " + Failure.rootReason(e),
                             "The messages are kept for the next start; check the program that reads them.")
                     .causedBy(e);
         }

@@ -9,7 +9,6 @@ import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
 import jakarta.jms.Session;
 import jakarta.jms.TextMessage;
-import jakarta.jms.Topic;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,8 +16,10 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.activemq.artemis.api.core.ActiveMQException;
+import org.apache.activemq.artemis.api.core.RoutingType;
 import org.apache.activemq.artemis.api.core.SimpleString;
 import org.apache.activemq.artemis.api.core.client.ClientSession;
+import org.apache.activemq.artemis.jms.client.ActiveMQDestination;
 import org.apache.activemq.artemis.jms.client.ActiveMQSession;
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +48,7 @@ public final class Subscriber implements AutoCloseable {
         return new Subscriber(broker, session -> session.createConsumer(session.createTopic(topic)));
     }
 
-    /** Takes messages off a durable subscription that exists, whatever its topic and selector are. */
+    /** Takes messages off a durable subscription or a queue that exists, whatever its topic and selector are. */
     public static Subscriber durable(Broker broker, String subscription) {
         return new Subscriber(broker, session -> {
             ClientSession.QueueQuery queue =
@@ -56,7 +57,11 @@ public final class Subscriber implements AutoCloseable {
                 throw Failure.configuration(
                         "The broker has no subscription named " + subscription + ".", "Add it to mom.subscriptions.");
             }
-            return session.createConsumer(session.createTopic(queue.getAddress() + "::" + subscription));
+            String name = queue.getAddress() + "::" + subscription;
+            return session.createConsumer(
+                    queue.getRoutingType() == RoutingType.ANYCAST
+                            ? session.createQueue(name)
+                            : session.createTopic(name));
         });
     }
 
@@ -118,7 +123,7 @@ public final class Subscriber implements AutoCloseable {
                 properties.put(name, message.getObjectProperty(name));
             }
         }
-        String topic = message.getJMSDestination() instanceof Topic named ? named.getTopicName() : "";
+        String topic = message.getJMSDestination() instanceof ActiveMQDestination named ? named.getAddress() : "";
         return new Envelope(
                 topic, properties, message instanceof TextMessage text ? requireNonNullElse(text.getText(), "") : "");
     }

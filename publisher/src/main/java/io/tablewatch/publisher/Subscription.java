@@ -6,6 +6,11 @@ import java.util.List;
 /** A durable subscription: a queue of this name that takes a copy of each message on the topic, which may have wildcards. */
 public record Subscription(String name, String topic) {
 
+    /** The name of the subscription that is kept for a node. */
+    public static String nameOf(String node) {
+        return "node-" + node.replaceAll("[\\\\.]", "\\\\$0");
+    }
+
     /**
      * Those of {@code mom.subscriptions}.
      *

@@ -1,83 +1,121 @@
 package io.tablewatch.router;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.stream.Collectors.joining;
 
 import io.tablewatch.event.Change;
 import io.tablewatch.event.Value;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.commons.codec.digest.DigestUtils;
-import org.apache.commons.codec.net.URLCodec;
 
 /**
- * A topic name with placeholders. {@code ${watch}}, {@code ${table}} and {@code ${command}} mean what they say, and
- * any other name is the group value. Whatever fills a placeholder is encoded, so data never adds a level or a wildcard,
- * and different values never share a topic.
+ * A topic name with placeholders. {@code ${watch}}, {@code ${table}}, {@code ${command}} and {@code ${nodeId}} mean
+ * what they say, and any other name is the group value.
  */
 public final class TopicTemplate {
-    public static final String ROOT = "db.change.event";
-    public static final TopicTemplate PER_GROUP = new TopicTemplate(ROOT + ".${groupColValue}");
-    public static final TopicTemplate PER_WATCH = new TopicTemplate(ROOT + ".${watch}");
+    private static final String NODE_ID = "nodeid";
+    private static final Set<String> NOT_THE_GROUP = Set.of("watch", "table", "command", NODE_ID);
 
-    private static final String NULL = "__NULL__";
-    private static final String EMPTY = "__EMPTY__";
+    static final String ROOT = "db.change.event";
+    static final TopicTemplate PER_GROUP = new TopicTemplate(ROOT + ".${groupColValue}", false);
+    static final TopicTemplate PER_WATCH = new TopicTemplate(ROOT + ".${watch}", false);
 
     private final String text;
     /** Fixed text at even positions, and placeholders' names between them. */
     private final List<String> pieces;
 
-    /** @throws IllegalArgumentException if a broker would misread the name */
-    TopicTemplate(String written) {
+    private final List<String> names;
+
+    /** @throws IllegalArgumentException if a broker would misread the name, or nodes could share it */
+    TopicTemplate(String written, boolean ofNode) {
         text = written.replace("$_{", "${");
-        if (!text.matches("(?:[\\p{L}\\p{N}_./@=+-]++|\\$\\{\\w[\\w.-]*+})++")) {
-            throw new IllegalArgumentException(
-                    "Use letters, digits, the characters . _ - / @ = + and placeholders such as ${groupColValue}.");
-        }
+        require(
+                text.matches("(?:[\\p{L}\\p{N}_./@=+-]++|\\$\\{\\w[\\w-]*+})++"),
+                "Use letters, digits, the characters . _ - / @ = + and placeholders such as ${groupColValue}.");
         pieces = List.of(text.split("\\$\\{|}", -1));
-        if (!fixedStart("watch").contains(".") && names().anyMatch(name -> !name.equals("watch"))) {
-            throw new IllegalArgumentException(
-                    "Start with a fixed word and a dot, so that data cannot name just any address of the broker.");
-        }
-        if (names().anyMatch("nodeid"::equals)) {
-            throw new IllegalArgumentException("Take ${nodeId} out: this topic belongs to no node.");
-        }
+        names = IntStream.range(0, pieces.size() / 2)
+                .mapToObj(i -> pieces.get(2 * i + 1).toLowerCase(Locale.ROOT))
+                .toList();
+        require(
+                words("watch", 1).get(0).isFixed(),
+                "Start with a fixed word and a dot, so that data cannot name just any address of the broker.");
+        require(ofNode || !names.contains(NODE_ID), "Take ${nodeId} out: this topic belongs to no node.");
+        require(
+                !ofNode
+                        || (names.indexOf(NODE_ID) == 0
+                                && (names.size() == 1 || pieces.get(2).contains("."))),
+                "Make ${nodeId} the first placeholder, and the only one between its dots, so that no two nodes share a topic.");
     }
 
     /** An event that concerns no one group keeps the group's placeholder as it is written. */
-    public String expand(String watch, String table, Change change) {
+    String expand(String watch, String table, String node, Change change) {
+        if (names.isEmpty()) {
+            return text;
+        }
         var topic = new StringBuilder(pieces.get(0));
-        for (int i = 1; i < pieces.size(); i += 2) {
+        for (int i = 0; i < names.size(); i++) {
             topic.append(
-                    switch (pieces.get(i).toLowerCase(Locale.ROOT)) {
+                    switch (names.get(i)) {
                         case "watch" -> watch;
-                        case "table" -> Encoding.of(Value.of(table));
+                        case "table" -> TopicEncoding.of(Value.of(table));
                         case "command" -> change.command().name();
+                        case NODE_ID -> TopicEncoding.of(Value.of(node));
                         default ->
                             change.group().isEmpty()
-                                    ? "${" + pieces.get(i) + "}"
+                                    ? "${" + pieces.get(2 * i + 1) + "}"
                                     : change.group().values().stream()
-                                            .map(Encoding::of)
+                                            .map(TopicEncoding::of)
                                             .collect(joining("."));
                     });
-            topic.append(pieces.get(i + 1));
+            topic.append(pieces.get(2 * i + 2));
         }
         return topic.toString();
     }
 
+    /** The address that covers one node's topics and no other node's: the topic itself, or a wildcard. */
+    String subscribedBy(String node) {
+        String start = pieces.get(0) + TopicEncoding.of(Value.of(node));
+        return isOnePerNode() ? start + pieces.get(2) : start + pieces.get(2).split("\\.", -1)[0] + ".#";
+    }
+
+    boolean isOnePerNode() {
+        return names.equals(List.of(NODE_ID));
+    }
+
     /** Whether each group has a topic of its own. */
     public boolean isPerGroup() {
-        return names().anyMatch(name -> !Set.of("watch", "table", "command").contains(name));
+        return !NOT_THE_GROUP.containsAll(names);
     }
 
     /** The leading words that all topics of this watch share. */
-    public List<String> fixedWords(String watch) {
-        List<String> words = List.of(fixedStart(watch).split("\\.", -1));
-        return names().allMatch("watch"::equals) ? words : words.subList(0, words.size() - 1);
+    List<String> fixedWords(String watch) {
+        return words(watch, 1).stream()
+                .takeWhile(Word::isFixed)
+                .map(Word::start)
+                .toList();
+    }
+
+    /**
+     * Whether a node of this template could read a topic of the other.
+     *
+     * @param groupColumns how many words a group value fills in the other
+     */
+    boolean exposes(TopicTemplate other, String watch, int groupColumns) {
+        List<Word> own = words("", 1);
+        List<Word> theirs = other.words(watch, groupColumns);
+        int compared = isOnePerNode() ? own.size() : fixedWords("").size() + 1;
+        boolean lengthsFit = isOnePerNode() ? theirs.size() == compared : theirs.size() >= compared;
+        return lengthsFit
+                && IntStream.range(0, compared).allMatch(i -> own.get(i).canEqual(theirs.get(i)));
+    }
+
+    /** Whether both give each node the same start, so that no two nodes can meet. */
+    boolean namesNodesAs(TopicTemplate other) {
+        return subscribedBy("x")
+                .replace(".#", "")
+                .equals(other.subscribedBy("x").replace(".#", ""));
     }
 
     @Override
@@ -85,35 +123,39 @@ public final class TopicTemplate {
         return text;
     }
 
-    private String fixedStart(String watch) {
-        return text.replaceAll("(?i)\\$\\{watch}", watch).split("\\$\\{", -1)[0];
-    }
-
-    private Stream<String> names() {
-        return IntStream.range(0, pieces.size() / 2)
-                .mapToObj(i -> pieces.get(2 * i + 1).toLowerCase(Locale.ROOT));
-    }
-
-    private static final class Encoding {
-        private static final int MAX_LENGTH = 200;
-        private static final BitSet SAFE = new BitSet();
-
-        static {
-            "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-"
-                    .chars()
-                    .forEach(SAFE::set);
+    /** What stands between two dots: its fixed start and end, which are the same text if nothing in it varies. */
+    private record Word(String start, String end, boolean isFixed) {
+        boolean canEqual(Word other) {
+            if (isFixed) {
+                return other.isFixed
+                        ? start.equals(other.start)
+                        : start.startsWith(other.start) && end.endsWith(other.end);
+            }
+            return other.isFixed
+                    ? other.canEqual(this)
+                    : (start.startsWith(other.start) || other.start.startsWith(start))
+                            && (end.endsWith(other.end) || other.end.endsWith(end));
         }
+    }
 
-        static String of(Value value) {
-            String encoded = new String(URLCodec.encodeUrl(SAFE, value.bytes()), US_ASCII);
-            if (encoded.length() > MAX_LENGTH) {
-                // The broker drops a connection that sends to a very long address. No other value has a tilde.
-                return encoded.substring(0, MAX_LENGTH / 2) + "~" + DigestUtils.sha256Hex(value.bytes());
-            }
-            if (encoded.isEmpty()) {
-                return value.isNull() ? NULL : EMPTY;
-            }
-            return encoded.equals(NULL) || encoded.equals(EMPTY) ? "%5F" + encoded.substring(1) : encoded;
+    private List<Word> words(String watch, int groupColumns) {
+        var pattern = new StringBuilder(pieces.get(0));
+        for (int i = 0; i < names.size(); i++) {
+            String varying = NOT_THE_GROUP.contains(names.get(i)) ? "*" : "*" + ".*".repeat(groupColumns - 1);
+            pattern.append(names.get(i).equals("watch") && !watch.isEmpty() ? watch : varying)
+                    .append(pieces.get(2 * i + 2));
+        }
+        return Stream.of(pattern.toString().split("\\.", -1))
+                .map(word -> word.contains("*")
+                        ? new Word(
+                                word.substring(0, word.indexOf('*')), word.substring(word.lastIndexOf('*') + 1), false)
+                        : new Word(word, word, true))
+                .toList();
+    }
+
+    private static void require(boolean condition, String remedy) {
+        if (!condition) {
+            throw new IllegalArgumentException(remedy);
         }
     }
 }

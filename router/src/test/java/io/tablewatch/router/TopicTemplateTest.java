@@ -7,16 +7,16 @@ import io.tablewatch.event.Change;
 import io.tablewatch.event.Command;
 import io.tablewatch.event.Row;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class TopicTemplateTest {
 
     private static String expand(String template, String... group) {
-        return new TopicTemplate(template)
-                .expand("w", "a.b", new Change(Command.INSERT, List.of(), Row.ofText(group), List.of()));
+        return new TopicTemplate(template, false)
+                .expand("w", "a.b", "", new Change(Command.INSERT, List.of(), Row.ofText(group), List.of()));
     }
 
     @Test
@@ -31,15 +31,27 @@ class TopicTemplateTest {
     @ParameterizedTest
     @ValueSource(strings = {"a.#", "a.*", "a::b", "a?b", "a b", "a,b", "a.${", "${value}", "a${value}", "a.${nodeId}"})
     void whatABrokerWouldMisreadIsRefused(String template) {
-        assertThatThrownBy(() -> new TopicTemplate(template)).isInstanceOf(IllegalArgumentException.class);
+        assertThatThrownBy(() -> new TopicTemplate(template, false)).isInstanceOf(IllegalArgumentException.class);
     }
 
-    @Test
-    void oneWildcardCoversEachRoot() {
-        assertThat(TopicRouting.covering(
-                        Stream.of("db.change.event.a.${v}", "shop.eu.x${v}", "shop.eu.lines", "${watch}")
-                                .map(template -> new TopicRouting("w", new TopicTemplate(template)))
-                                .toList()))
-                .containsExactly("db.change.event.#", "shop.eu.#", "w.#");
+    @ParameterizedTest
+    @ValueSource(strings = {"a.b", "a.${table}.${nodeId}", "a.${nodeId}${table}", "${nodeId}.a"})
+    void whatNodesWouldShareIsRefused(String template) {
+        assertThatThrownBy(() -> new TopicTemplate(template, true)).isInstanceOf(IllegalArgumentException.class);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "a.node.${nodeId}, a.${v}, 1, false",
+        "a.node.${nodeId}, a.${v}, 2, true",
+        "a.${nodeId}, a.${watch}, 1, true",
+        "a.n-${nodeId}, a.${watch}, 1, false",
+        "a.n-${nodeId}, a.${v}, 1, true",
+        "a.${nodeId}.${table}, a.b.c.d, 1, true",
+        "a.${nodeId}, a.b.c, 1, false"
+    })
+    void overlapsAreFound(String ofNode, String other, int groupColumns, boolean overlaps) {
+        assertThat(new TopicTemplate(ofNode, true).exposes(new TopicTemplate(other, false), "w", groupColumns))
+                .isEqualTo(overlaps);
     }
 }

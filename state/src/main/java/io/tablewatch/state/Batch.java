@@ -1,12 +1,20 @@
 package io.tablewatch.state;
 
 import io.tablewatch.event.Message;
-import java.util.List;
 
 /**
- * Messages of one watch that are sent in one transaction, and the same each time.
+ * Messages of one watch that are sent in one transaction, and are the same each time.
  *
- * @param position its place in the outbox
- * @param token random; lets a broker recognise a batch that it has already taken
+ * @param token lets a broker recognise a batch that it has already taken
+ * @param channel the channel on which it was first sent
+ * @param messages reads the store as it goes
  */
-public record Batch(long position, String token, Message.Origin origin, List<Message> messages) {}
+public record Batch(String token, String channel, String watch, int size, Iterable<Message> messages) {
+
+    /** Decides where a new batch ends. */
+    @FunctionalInterface
+    public interface Cutter {
+        /** Is offered the messages in order, and must take the first. */
+        boolean takes(Message message, boolean startsAnotherPoll);
+    }
+}

@@ -2,12 +2,14 @@ package io.tablewatch.state;
 
 import io.tablewatch.config.Failure;
 import io.tablewatch.event.Change;
+import io.tablewatch.event.Destination;
 import io.tablewatch.event.Message;
 import io.tablewatch.event.Packer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
 import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The result of one poll: its new groups and its messages take effect together, or not at all.
@@ -30,10 +32,12 @@ public final class Commit {
     private final long generation;
 
     private final Packer edits = new Packer();
-    private final List<BatchCodec.Writer> batches = new ArrayList<>();
-    private long batchBytes;
+    private final List<ParcelCodec.Writer> parcels = new ArrayList<>();
+    private long parcelBytes;
     private long sequence;
     private long messages;
+    private boolean edited;
+    private byte @Nullable [] routingMemory;
 
     Commit(Db db, WatchStore watch, SnapshotTable groups, boolean snapshotWasEmpty, OptionalInt maxTopics) {
         this.db = db;
@@ -50,11 +54,13 @@ public final class Commit {
     }
 
     public void put(StoredGroup group) {
+        edited = true;
         SnapshotTable.put(group, edits);
         writeChunkIfFull();
     }
 
     public void remove(int slot) {
+        edited = true;
         SnapshotTable.remove(slot, edits);
         writeChunkIfFull();
     }
@@ -64,15 +70,28 @@ public final class Commit {
      *
      * @throws Failure if its topic is one too many
      */
-    public void send(Message.Origin origin, String topic, Change change, Message.Snapshot snapshot, Message.Part part) {
-        topics.add(topic);
+    public void send(Message.Origin origin, List<Destination> destinations, Change change, Message.Marks marks) {
+        for (Destination destination : destinations) {
+            if (destination.kind() != Destination.Kind.AUDIT) {
+                topics.add(destination.address());
+            }
+        }
         sequence++;
         messages++;
-        if (batches.isEmpty() || !batches.get(batches.size() - 1).accepts(origin)) {
-            batches.add(new BatchCodec.Writer(origin, sequence));
+        if (parcels.isEmpty() || !parcels.get(parcels.size() - 1).accepts(origin)) {
+            parcels.add(new ParcelCodec.Writer(origin, sequence));
         }
-        batchBytes += batches.get(batches.size() - 1).add(topic, change, snapshot, part);
+        parcelBytes += parcels.get(parcels.size() - 1).add(destinations, change, marks);
         writeChunkIfFull();
+    }
+
+    /** Replaces what the watch's routing remembers. */
+    public void remember(byte[] memory) {
+        routingMemory = memory;
+    }
+
+    public boolean isEmpty() {
+        return !edited && messages == 0 && routingMemory == null;
     }
 
     /** Makes it all take effect, and ends the requests that it answers. Returns the number of messages. */
@@ -90,12 +109,18 @@ public final class Commit {
                         "Another process has polled this watch meanwhile.", "Run one tablewatch per state.");
             }
             groups.apply(handle, edits.toByteArray());
-            writeBatches(handle, batches);
+            writeParcels(handle, parcels);
             handle.execute(
-                    "INSERT INTO outbox (batch, watch, bytes) SELECT id, watch, length(body) FROM batch"
-                            + " WHERE watch = ? AND generation = ? ORDER BY id",
+                    "INSERT INTO outbox (parcel, watch, generation, bytes, messages)"
+                            + " SELECT id, watch, generation, length(body), messages FROM parcel WHERE watch = ? AND generation = ? ORDER BY id",
                     watch.id(),
                     generation);
+            if (routingMemory != null) {
+                handle.execute(
+                        "INSERT INTO routing VALUES (?, ?) ON CONFLICT (watch) DO UPDATE SET memory = excluded.memory",
+                        watch.id(),
+                        routingMemory);
+            }
             topics.record(handle);
             done.forEach(ticket -> handle.execute("DELETE FROM request WHERE id = ?", ticket.id()));
         });
@@ -104,7 +129,7 @@ public final class Commit {
     }
 
     private void writeChunkIfFull() {
-        if (edits.size() + batchBytes < CHUNK_BYTES) {
+        if (edits.size() + parcelBytes < CHUNK_BYTES) {
             return;
         }
         db.write(handle -> {
@@ -118,20 +143,21 @@ public final class Commit {
                         generation,
                         edits.toByteArray());
             }
-            writeBatches(handle, batches);
+            writeParcels(handle, parcels);
         });
         edits.clear();
-        batches.clear();
-        batchBytes = 0;
+        parcels.clear();
+        parcelBytes = 0;
     }
 
-    private void writeBatches(Handle handle, List<BatchCodec.Writer> full) {
-        for (BatchCodec.Writer batch : full) {
+    private void writeParcels(Handle handle, List<ParcelCodec.Writer> full) {
+        for (ParcelCodec.Writer parcel : full) {
             handle.execute(
-                    "INSERT INTO batch (watch, generation, body) VALUES (?, ?, ?)",
+                    "INSERT INTO parcel (watch, generation, messages, body) VALUES (?, ?, ?, ?)",
                     watch.id(),
                     generation,
-                    batch.toByteArray());
+                    parcel.count(),
+                    parcel.toByteArray());
         }
     }
 }

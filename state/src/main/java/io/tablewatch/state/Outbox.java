@@ -2,58 +2,190 @@ package io.tablewatch.state;
 
 import static java.util.stream.Collectors.joining;
 
+import io.tablewatch.event.Message;
+import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
 
-/** Committed batches in the order of their commits. A batch waits, is sent, and then may await a follow-up. */
+/**
+ * The committed parcels of some watches, in the order of their commits. Their messages are sent in batches, which may
+ * take part of a parcel or several; a parcel that is sent may then await a follow-up. One thread may send, and another
+ * follow up.
+ */
 public final class Outbox {
+    private static final String ENTRY =
+            "SELECT position, watch, generation, messages, sent, batch, token, channel FROM outbox WHERE ";
+
+    private record Entry(
+            long position,
+            int watch,
+            long generation,
+            int messages,
+            int sent,
+            int batch,
+            String token,
+            String channel) {}
+
+    /** What is not done yet. */
+    public record Backlog(long messages, long bytes) {}
+
     private final Db db;
     private final String ofOurWatches;
+    private @Nullable Parcel lastRead;
 
     Outbox(Db db, List<Integer> watches) {
         this.db = db;
-        this.ofOurWatches = watches.stream().map(String::valueOf).collect(joining(",", "outbox.watch IN (", ")"));
+        this.ofOurWatches = watches.stream().map(String::valueOf).collect(joining(",", "watch IN (", ")"));
     }
 
-    /** The oldest batch that the broker has not acknowledged. It stays the oldest until it is marked or removed. */
-    public Optional<Batch> nextToSend() {
-        return next(false, 0);
+    /** The oldest batch that is not acknowledged. Its extent is stored first, so that it comes again as it is. */
+    public Optional<Batch> nextBatch(String channel, Batch.Cutter cutter) {
+        return nextUnsent(0)
+                .map(head -> head.batch() > 0 ? head : cut(head, channel, cutter))
+                .map(head -> new Batch(
+                        head.token(),
+                        head.channel(),
+                        unsentOf(head).get(0).origin().watch(),
+                        head.batch(),
+                        () -> messages(head, head.batch())));
     }
 
-    /** The oldest batch after this position that was sent and awaits its follow-up. */
-    public Optional<Batch> nextSent(long after) {
-        return next(true, after);
-    }
-
-    public void markSent(Batch batch) {
-        db.write(handle -> handle.execute("UPDATE outbox SET sent = TRUE WHERE position = ?", batch.position()));
-    }
-
-    public void remove(Batch batch) {
+    /** @param followUp whether the parcels that this completes must stay for {@link #nextSent} */
+    public void acknowledge(Batch batch, boolean followUp) {
         db.write(handle -> {
-            handle.execute(
-                    "DELETE FROM batch WHERE id = (SELECT batch FROM outbox WHERE position = ?)", batch.position());
-            handle.execute("DELETE FROM outbox WHERE position = ?", batch.position());
+            Entry entry = nextUnsent(0).orElseThrow();
+            for (int left = batch.size(); ; entry = nextOfWatch(entry)) {
+                int taken = Math.min(left, entry.messages() - entry.sent());
+                if (entry.sent() + taken == entry.messages() && !followUp) {
+                    delete(handle, entry.position());
+                } else {
+                    handle.execute(
+                            "UPDATE outbox SET sent = sent + ?, batch = 0 WHERE position = ?", taken, entry.position());
+                }
+                left -= taken;
+                if (left == 0) {
+                    return;
+                }
+            }
         });
     }
 
-    /** The stored size of all that is not done. */
-    public long bytes() {
-        return db.read(handle -> handle.createQuery("SELECT coalesce(sum(bytes), 0) FROM outbox WHERE " + ofOurWatches)
-                .mapTo(long.class)
+    /** The oldest parcel after this position that was sent and awaits its follow-up. */
+    public Optional<Parcel> nextSent(long after) {
+        return first("sent = messages AND " + ofOurWatches, after).map(this::read);
+    }
+
+    public void remove(Parcel parcel) {
+        db.write(handle -> delete(handle, parcel.position()));
+    }
+
+    public Backlog backlog() {
+        return db.read(handle -> handle.createQuery(
+                        "SELECT sum(messages - sent), sum(bytes) FROM outbox WHERE " + ofOurWatches)
+                .map((row, context) -> new Backlog(row.getLong(1), row.getLong(2)))
                 .one());
     }
 
-    private Optional<Batch> next(boolean sent, long after) {
-        return db.read(handle -> handle.select(
-                                "SELECT position, (SELECT body FROM batch WHERE id = outbox.batch) FROM outbox"
-                                        + " WHERE sent = ? AND position > ? AND " + ofOurWatches
-                                        + " ORDER BY position LIMIT 1",
-                                sent,
-                                after)
-                        .map((row, context) -> Map.entry(row.getLong(1), row.getBytes(2)))
-                        .findOne())
-                .map(found -> BatchCodec.read(found.getKey(), found.getValue()));
+    /**
+     * A batch never passes over another watch's parcel, so the order of the outbox is the order of sending. Its token
+     * names both its ends: from a restored backup, the same first message may go with others that the broker never had.
+     */
+    private Entry cut(Entry head, String channel, Batch.Cutter cutter) {
+        String first = unsentOf(head).get(0).id();
+        String last = first;
+        int size = 0;
+        long generation = head.generation();
+        for (var next = Optional.of(head);
+                next.isPresent() && next.get().watch() == head.watch();
+                next = nextUnsent(next.get().position())) {
+            for (Message message : unsentOf(next.get())) {
+                if (!cutter.takes(message, next.get().generation() != generation)) {
+                    return store(head, size, first + "/" + last, channel);
+                }
+                generation = next.get().generation();
+                last = message.id();
+                size++;
+            }
+        }
+        return store(head, size, first + "/" + last, channel);
+    }
+
+    private Entry store(Entry head, int size, String token, String channel) {
+        db.write(handle -> handle.execute(
+                "UPDATE outbox SET batch = ?, token = ?, channel = ? WHERE position = ?",
+                size,
+                token,
+                channel,
+                head.position()));
+        return new Entry(
+                head.position(), head.watch(), head.generation(), head.messages(), head.sent(), size, token, channel);
+    }
+
+    private Iterator<Message> messages(Entry head, int size) {
+        return new Iterator<>() {
+            private Entry entry = head;
+            private Iterator<Message> ofEntry = unsentOf(head).iterator();
+            private int left = size;
+
+            @Override
+            public boolean hasNext() {
+                return left > 0;
+            }
+
+            @Override
+            public Message next() {
+                if (!ofEntry.hasNext()) {
+                    entry = nextOfWatch(entry);
+                    ofEntry = unsentOf(entry).iterator();
+                }
+                left--;
+                return ofEntry.next();
+            }
+        };
+    }
+
+    private List<Message> unsentOf(Entry entry) {
+        if (lastRead == null || lastRead.position() != entry.position()) {
+            lastRead = read(entry);
+        }
+        return lastRead.messages().subList(entry.sent(), entry.messages());
+    }
+
+    private Optional<Entry> nextUnsent(long after) {
+        return first("sent < messages AND " + ofOurWatches, after);
+    }
+
+    private Entry nextOfWatch(Entry entry) {
+        return first("watch = " + entry.watch(), entry.position()).orElseThrow();
+    }
+
+    private Optional<Entry> first(String condition, long after) {
+        return db.read(handle -> handle.select(ENTRY + condition + " AND position > ? ORDER BY position LIMIT 1", after)
+                .map((row, context) -> new Entry(
+                        row.getLong(1),
+                        row.getInt(2),
+                        row.getLong(3),
+                        row.getInt(4),
+                        row.getInt(5),
+                        row.getInt(6),
+                        row.getString(7),
+                        row.getString(8)))
+                .findOne());
+    }
+
+    private Parcel read(Entry entry) {
+        byte[] body = db.read(handle -> handle.select(
+                        "SELECT body FROM parcel WHERE id = (SELECT parcel FROM outbox WHERE position = ?)",
+                        entry.position())
+                .mapTo(byte[].class)
+                .one());
+        return ParcelCodec.read(entry.position(), body);
+    }
+
+    private static void delete(Handle handle, long position) {
+        handle.execute("DELETE FROM parcel WHERE id = (SELECT parcel FROM outbox WHERE position = ?)", position);
+        handle.execute("DELETE FROM outbox WHERE position = ?", position);
     }
 }

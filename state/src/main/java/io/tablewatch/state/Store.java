@@ -75,6 +75,27 @@ public final class Store implements AutoCloseable {
         return new Outbox(db, watches.stream().map(name -> watch(name).id()).toList());
     }
 
+    /** A paused watch does not poll, and a paused channel does not send. */
+    public enum Pausable {
+        WATCH,
+        CHANNEL
+    }
+
+    public void setPaused(Pausable kind, String name, boolean paused) {
+        db.write(handle -> handle.execute(
+                paused
+                        ? "INSERT INTO paused VALUES (lower(?)) ON CONFLICT DO NOTHING"
+                        : "DELETE FROM paused WHERE name = lower(?)",
+                kind + " " + name));
+    }
+
+    public boolean isPaused(Pausable kind, String name) {
+        return db.read(handle -> handle.select("SELECT count(*) FROM paused WHERE name = lower(?)", kind + " " + name)
+                        .mapTo(int.class)
+                        .one()
+                > 0);
+    }
+
     public Topics topics() {
         return new Topics(db);
     }

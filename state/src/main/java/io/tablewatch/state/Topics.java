@@ -64,7 +64,7 @@ public final class Topics {
             if (existing + added.size() > limit.getAsInt()) {
                 throw Failure.configuration(
                         "This poll would take the broker past " + limit.getAsInt()
-                                + " topics (mom.maxTopics), so nothing was sent.",
+                                + " topics (mom.maxTopics, or what fits in the heap of the embedded one), so nothing was sent.",
                         "Use one topic, as in mom.topicName=db.change.event.${watch}, and let subscribers choose"
                                 + " groups with a selector on _ident.");
             }

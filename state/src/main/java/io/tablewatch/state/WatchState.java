@@ -13,9 +13,19 @@ import java.util.UUID;
  * @param shape of the last result that was read
  * @param rows how many rows the detect statement gave for the stored groups
  * @param heldSince since when a mass deletion is held back, in epoch milliseconds; 0 if none is
- * @param inDoubt whether the table is missing or only forbidden, and the database does not tell which
+ * @param inDoubt whether the table seems dropped, and that cannot be confirmed
  */
-public record WatchState(String epoch, Phase phase, Shape shape, long rows, long heldSince, boolean inDoubt) {
+public record WatchState(
+        String epoch, Phase phase, Shape shape, long rows, long heldSince, boolean inDoubt, Parking parking) {
+
+    /**
+     * The groups that the last poll could not route.
+     *
+     * @param listed the first few, each as its value and the reason
+     */
+    public record Parking(long groups, List<String> listed) {
+        public static final Parking NONE = new Parking(0, List.of());
+    }
 
     public enum Phase {
         /** Never polled. */
@@ -46,30 +56,40 @@ public record WatchState(String epoch, Phase phase, Shape shape, long rows, long
             List<Column> detected,
             List<Column> groupColumns,
             List<String> keyColumns,
+            List<String> ignoredColumns,
             List<Column> columns) {
         public static final Shape UNKNOWN =
-                new Shape("", "", "", List.of(), List.of(), List.of(), List.of(), List.of());
+                new Shape("", "", "", List.of(), List.of(), List.of(), List.of(), List.of(), List.of());
+
+        public Shape ignoring(List<String> names) {
+            return new Shape(
+                    definition, digestBasis, table, source, detected, groupColumns, keyColumns, names, columns);
+        }
+    }
+
+    public WatchState withShape(Shape other) {
+        return new WatchState(epoch, phase, other, rows, heldSince, inDoubt, parking);
     }
 
     public static WatchState empty(Phase phase) {
-        return new WatchState(UUID.randomUUID().toString(), phase, Shape.UNKNOWN, 0, 0, false);
+        return new WatchState(UUID.randomUUID().toString(), phase, Shape.UNKNOWN, 0, 0, false, Parking.NONE);
     }
 
     /** The state after a poll that nothing holds back. */
     public WatchState with(Phase newPhase, Shape newShape) {
-        return new WatchState(epoch, newPhase, newShape, rows, 0, false);
+        return new WatchState(epoch, newPhase, newShape, rows, 0, false, Parking.NONE);
     }
 
-    public WatchState withRows(long count) {
-        return new WatchState(epoch, phase, shape, count, heldSince, inDoubt);
+    public WatchState withGroups(long rowCount, Parking parked) {
+        return new WatchState(epoch, phase, shape, rowCount, heldSince, inDoubt, parked);
     }
 
     public WatchState holdingSince(Instant since) {
-        return new WatchState(epoch, phase, shape, rows, since.toEpochMilli(), false);
+        return new WatchState(epoch, phase, shape, rows, since.toEpochMilli(), false, parking);
     }
 
     public WatchState doubting() {
-        return new WatchState(epoch, phase, shape, rows, heldSince, true);
+        return new WatchState(epoch, phase, shape, rows, heldSince, true, parking);
     }
 
     /** Whether {@code release} would have anything to send. */

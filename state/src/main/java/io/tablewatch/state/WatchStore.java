@@ -3,14 +3,19 @@ package io.tablewatch.state;
 import io.tablewatch.event.Row;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.OptionalInt;
 
 /** The stored snapshot of one watch. One thread at a time may poll with it; requests may come from anywhere. */
 public final class WatchStore {
     private static final int PAGE = 20_000;
 
-    /** A request, and the number under which it waits. */
-    public record Ticket(long id, Request request) {}
+    /**
+     * A request, and the number under which it waits.
+     *
+     * @param node the one node that a resend is for
+     */
+    public record Ticket(long id, Request request, Optional<String> node) {}
 
     @FunctionalInterface
     public interface DigestVisitor {
@@ -44,11 +49,19 @@ public final class WatchStore {
                 WatchState.class));
     }
 
+    /** What the last commit gave {@link Commit#remember}; at first, no bytes. */
+    public byte[] routingMemory() {
+        return db.read(handle -> handle.select("SELECT memory FROM routing WHERE watch = ?", id)
+                        .mapTo(byte[].class)
+                        .findOne())
+                .orElse(new byte[0]);
+    }
+
     /** Finishes a commit that was decided when its process died, and undoes one that was not. Then gives the state. */
     public WatchState recover() {
         WatchState state = state();
         db.write(handle -> {
-            for (String table : List.of("pending", "batch")) {
+            for (String table : List.of("pending", "parcel")) {
                 handle.execute(
                         "DELETE FROM " + table
                                 + " WHERE watch = ? AND generation > (SELECT generation FROM watch WHERE id = ?)",
@@ -85,14 +98,18 @@ public final class WatchStore {
         return new Commit(db, this, groups, before.rows() == 0, maxTopics);
     }
 
-    public void request(Request request) {
-        db.write(handle -> handle.execute("INSERT INTO request (watch, kind) VALUES (?, ?)", id, request.name()));
+    public void request(Request request, Optional<String> node) {
+        db.write(handle -> handle.execute(
+                "INSERT INTO request (watch, kind, node) VALUES (?, ?, ?)", id, request.name(), node.orElse("")));
     }
 
     /** The requests that wait, oldest first. Each stays until a commit names it as done. */
     public List<Ticket> requests() {
-        return db.read(handle -> handle.select("SELECT id, kind FROM request WHERE watch = ? ORDER BY id", id)
-                .map((row, context) -> new Ticket(row.getLong(1), Request.valueOf(row.getString(2))))
+        return db.read(handle -> handle.select("SELECT id, kind, node FROM request WHERE watch = ? ORDER BY id", id)
+                .map((row, context) -> new Ticket(
+                        row.getLong(1),
+                        Request.valueOf(row.getString(2)),
+                        Optional.of(row.getString(3)).filter(node -> !node.isEmpty())))
                 .list());
     }
 

@@ -16,7 +16,14 @@ CREATE TABLE snapshot (
     digest_high INTEGER NOT NULL,
     digest_low  INTEGER NOT NULL,
     group_key   BLOB    NOT NULL,
+    placement   BLOB    NOT NULL, -- per row, the router's number for its recipients
     content     BLOB    NOT NULL
+);
+
+-- What a watch's routing remembers. Apart from the watch, since it is large and rarely changes.
+CREATE TABLE routing (
+    watch  INTEGER PRIMARY KEY,
+    memory BLOB    NOT NULL
 );
 
 -- Edits of a large commit that are not yet in the snapshot.
@@ -28,20 +35,26 @@ CREATE TABLE pending (
 );
 
 -- Apart from the outbox, because updating a row rewrites its BLOB.
-CREATE TABLE batch (
+CREATE TABLE parcel (
     id         INTEGER PRIMARY KEY,
     watch      INTEGER NOT NULL,
     generation INTEGER NOT NULL,
+    messages   INTEGER NOT NULL,
     body       BLOB    NOT NULL
 );
-CREATE INDEX batch_of_commit ON batch (watch, generation);
+CREATE INDEX parcel_of_commit ON parcel (watch, generation);
 
 CREATE TABLE outbox (
-    position INTEGER PRIMARY KEY AUTOINCREMENT,
-    batch    INTEGER NOT NULL,
-    watch    INTEGER NOT NULL,
-    bytes    INTEGER NOT NULL,
-    sent     BOOLEAN NOT NULL DEFAULT FALSE
+    position   INTEGER PRIMARY KEY AUTOINCREMENT,
+    parcel     INTEGER NOT NULL,
+    watch      INTEGER NOT NULL,
+    generation INTEGER NOT NULL,
+    bytes      INTEGER NOT NULL,
+    messages   INTEGER NOT NULL,
+    sent       INTEGER NOT NULL DEFAULT 0, -- how many of its messages are acknowledged
+    batch      INTEGER NOT NULL DEFAULT 0, -- how many, from there on, are in a batch that may have been sent
+    token      TEXT    NOT NULL DEFAULT '', -- of that batch
+    channel    TEXT    NOT NULL DEFAULT ''  -- of that batch
 );
 
 CREATE TABLE topic (
@@ -53,5 +66,8 @@ CREATE INDEX topic_to_erase ON topic (name) WHERE erase;
 CREATE TABLE request (
     id    INTEGER PRIMARY KEY AUTOINCREMENT,
     watch INTEGER NOT NULL,
-    kind  TEXT    NOT NULL
+    kind  TEXT    NOT NULL,
+    node  TEXT    NOT NULL -- empty for all
 );
+
+CREATE TABLE paused (name TEXT PRIMARY KEY); -- "watch x" or "channel x"

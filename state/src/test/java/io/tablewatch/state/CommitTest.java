@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tablewatch.event.Change;
 import io.tablewatch.event.Command;
+import io.tablewatch.event.Destination;
 import io.tablewatch.event.Message;
 import io.tablewatch.event.Row;
 import java.nio.file.Path;
@@ -13,7 +14,9 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -49,16 +52,15 @@ class CommitTest {
                     slot, Row.ofText("k" + slot), new StoredGroup.Digest(version, slot), 1, new byte[2_000]));
             commit.send(
                     ORIGIN,
-                    "topic",
+                    List.of(Destination.topic("topic")),
                     Change.ofTable(Command.UPDATE, List.of()),
-                    Message.Snapshot.NO,
-                    Message.Part.WHOLE);
+                    Message.Marks.NONE);
         }
         return commit;
     }
 
     private void finish(Commit commit) {
-        commit.finish(store.watch("w").state().withRows(GROUPS), List.of());
+        commit.finish(store.watch("w").state().withGroups(GROUPS, WatchState.Parking.NONE), List.of());
     }
 
     private List<Long> versionsAfterRestart() {
@@ -73,12 +75,21 @@ class CommitTest {
     private List<Long> deliver() {
         var sequences = new ArrayList<Long>();
         Outbox outbox = store.outbox(List.of("W"));
-        for (var batch = outbox.nextToSend(); batch.isPresent(); batch = outbox.nextToSend()) {
-            assertThat(outbox.nextToSend()).as("a redelivery").isEqualTo(batch);
+        for (var batch = next(outbox, 700); batch.isPresent(); batch = next(outbox, 700)) {
+            Batch again = next(store.outbox(List.of("w")), 5).orElseThrow();
+            assertThat(again.token()).isEqualTo(batch.get().token());
+            assertThat(again.messages())
+                    .as("a redelivery, though the size has changed")
+                    .containsExactlyElementsOf(batch.get().messages());
             batch.get().messages().forEach(message -> sequences.add(message.sequence()));
-            outbox.remove(batch.get());
+            outbox.acknowledge(batch.get(), false);
         }
         return sequences;
+    }
+
+    private static Optional<Batch> next(Outbox outbox, int size) {
+        var taken = new AtomicInteger();
+        return outbox.nextBatch("channel", (message, startsAnotherPoll) -> taken.incrementAndGet() <= size);
     }
 
     private void sql(String statement) throws SQLException {

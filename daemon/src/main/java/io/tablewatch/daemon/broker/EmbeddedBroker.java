@@ -1,31 +1,25 @@
 package io.tablewatch.daemon.broker;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import io.tablewatch.config.Failure;
 import io.tablewatch.daemon.plan.Plan;
 import io.tablewatch.publisher.Broker;
+import io.tablewatch.router.Topology;
 import io.tablewatch.state.StateDirectory;
 import java.nio.file.Path;
-import java.security.MessageDigest;
-import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.activemq.artemis.core.config.Configuration;
 import org.apache.activemq.artemis.core.config.impl.ConfigurationImpl;
-import org.apache.activemq.artemis.core.security.CheckType;
-import org.apache.activemq.artemis.core.security.Role;
 import org.apache.activemq.artemis.core.server.ActiveMQServer;
 import org.apache.activemq.artemis.core.server.ActiveMQServers;
 import org.apache.activemq.artemis.core.server.JournalType;
 import org.apache.activemq.artemis.core.settings.impl.AddressSettings;
 import org.apache.activemq.artemis.core.settings.impl.DiskFullMessagePolicy;
-import org.apache.activemq.artemis.spi.core.security.ActiveMQSecurityManager;
-import org.jspecify.annotations.Nullable;
 
-/** A persistent Artemis broker inside this process, with one login. */
+/** A persistent Artemis broker inside this process, with a login of its own and one for each node. */
 public final class EmbeddedBroker implements AutoCloseable {
     private static final AtomicInteger IN_VM_IDS = new AtomicInteger(1);
     private static final long MIN_DISK_FREE = 100L << 20;
@@ -34,16 +28,19 @@ public final class EmbeddedBroker implements AutoCloseable {
     private final Broker inProcess;
 
     /** Starts the broker, for this process alone until {@link #listen}. */
-    public EmbeddedBroker(Path directory, String login, String password) {
+    public EmbeddedBroker(Path directory, Broker access, Topology topology) {
         String url = "vm://" + IN_VM_IDS.getAndIncrement();
         inProcess = new Broker(
-                url, login, password, "The embedded broker has stopped: check the disk, then restart tablewatch.");
+                url,
+                access.login(),
+                access.password(),
+                "The embedded broker has stopped: check the disk, then restart tablewatch.");
         var startFailure = new AtomicReference<Exception>();
         try {
             server = ActiveMQServers.newActiveMQServer(
                     configuration(StateDirectory.create(directory)).addAcceptorConfiguration("in-vm", url),
                     null,
-                    new OneLogin(login, password));
+                    new Logins(access, topology));
             server.registerActivationFailureListener(startFailure::set);
             server.start();
             if (!server.isActive()) {
@@ -56,6 +53,11 @@ public final class EmbeddedBroker implements AutoCloseable {
                             "Check the disk's free space and the directory's permissions.")
                     .causedBy(e);
         }
+    }
+
+    /** A topic takes about 15 KB, and topics may have a third of the heap. */
+    public static int topicsThatFit() {
+        return (int) (Runtime.getRuntime().maxMemory() / 3 / (15 << 10));
     }
 
     /** Lets subscribers in. */
@@ -108,26 +110,5 @@ public final class EmbeddedBroker implements AutoCloseable {
                         .setAutoDeleteAddresses(false)
                         .setAutoDeleteQueues(false)
                         .setDiskFullMessagePolicy(DiskFullMessagePolicy.FAIL));
-    }
-
-    private static final class OneLogin implements ActiveMQSecurityManager {
-        private final String login;
-        private final byte[] password;
-
-        OneLogin(String login, String password) {
-            this.login = login;
-            this.password = password.getBytes(UTF_8);
-        }
-
-        @Override
-        public boolean validateUser(@Nullable String user, @Nullable String given) {
-            return login.equals(user) && given != null && MessageDigest.isEqual(password, given.getBytes(UTF_8));
-        }
-
-        @Override
-        public boolean validateUserAndRole(
-                @Nullable String user, @Nullable String given, Set<Role> roles, CheckType check) {
-            return validateUser(user, given);
-        }
     }
 }

@@ -4,6 +4,7 @@ import io.tablewatch.config.Failure;
 import io.tablewatch.daemon.plan.DaemonKeys;
 import io.tablewatch.daemon.plan.Plan;
 import io.tablewatch.publisher.Subscription;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.apache.activemq.artemis.api.core.Message;
@@ -31,31 +32,40 @@ public final class History {
         this.plan = plan;
     }
 
-    /** The subscriptions that are created before the first send. */
-    public static List<Subscription> orConfigured(Plan plan) {
-        return plan.output() == Plan.Output.EMBEDDED && plan.subscriptions().isEmpty()
-                ? covering(plan.allTopics())
-                : plan.subscriptions();
+    public static boolean isKept(Plan plan) {
+        return plan.output() == Plan.Output.EMBEDDED && plan.subscriptions().isEmpty() && plan.hasTopics();
     }
 
-    /** One subscription, or one for each first word where the topics have several. */
-    private static List<Subscription> covering(List<String> allTopics) {
-        return allTopics.stream()
-                .map(topic -> new Subscription(
-                        topic.equals(allTopics.get(0)) ? NAME : NAME + "-" + topic.split("\\.")[0], topic))
-                .toList();
+    /** One for each of the plan's wildcards. Where the name is taken by one on other topics, the topics go in the name. */
+    public List<Subscription> subscriptions() {
+        var subscriptions = new ArrayList<Subscription>();
+        Queue plain = server.locateQueue(NAME);
+        String ofPlainName =
+                plain == null ? plan.allTopics().get(0) : plain.getAddress().toString();
+        for (String topic : plan.allTopics()) {
+            String name = topic.equals(ofPlainName)
+                    ? NAME
+                    : NAME + "-" + topic.replace(".#", "").replace('.', '-');
+            if (!name.equals(NAME)) {
+                LOG.info("The history of {} is in the subscription {}.", topic, name);
+            }
+            subscriptions.add(new Subscription(name, topic));
+        }
+        return subscriptions;
     }
 
     /** Drops the oldest messages past the limits, unless somebody reads them or has claimed them in the file. */
     public void trim() {
-        for (Subscription history : covering(plan.allTopics())) {
-            Queue queue = server.locateQueue(history.name());
-            if (queue != null
-                    && queue.getConsumerCount() == 0
-                    && plan.subscriptions().stream().noneMatch(own -> own.name().equals(history.name()))) {
-                trim(queue);
-            }
-        }
+        server.getPostOffice()
+                .getAllBindings()
+                .map(binding -> binding.getUniqueName().toString())
+                .filter(name -> name.equals(NAME) || name.startsWith(NAME + "-"))
+                .filter(name -> plan.subscriptions().stream()
+                        .noneMatch(own -> own.name().equals(name)))
+                .map(server::locateQueue)
+                .filter(queue -> queue != null && queue.getConsumerCount() == 0)
+                .toList()
+                .forEach(this::trim);
     }
 
     /** A pass reads the whole queue, so it frees a tenth more than it must. */

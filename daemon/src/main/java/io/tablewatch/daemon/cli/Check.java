@@ -7,17 +7,21 @@ import io.tablewatch.daemon.broker.BrokerAccess;
 import io.tablewatch.daemon.broker.History;
 import io.tablewatch.daemon.plan.Plan;
 import io.tablewatch.daemon.plan.WatchPlan;
-import io.tablewatch.daemon.run.Resources;
-import io.tablewatch.detector.Poll;
+import io.tablewatch.daemon.run.Databases;
+import io.tablewatch.detector.Trial;
 import io.tablewatch.event.Column;
-import io.tablewatch.jdbc.Database;
-import io.tablewatch.jdbc.Login;
+import io.tablewatch.jdbc.DatabaseKeys;
 import io.tablewatch.publisher.Broker;
+import io.tablewatch.publisher.Channel;
 import io.tablewatch.publisher.Subscription;
+import io.tablewatch.router.Link;
+import io.tablewatch.router.NodeRouter;
+import io.tablewatch.router.RouterType;
 import io.tablewatch.state.WatchState;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
@@ -35,13 +39,8 @@ final class Check {
     }
 
     int run() {
-        try (var resources = new Resources()) {
-            var databases = new HashMap<Login, Database>();
-            for (WatchPlan watch : plan.watches()) {
-                Database database =
-                        databases.computeIfAbsent(watch.login(), login -> resources.add(new Database(login)));
-                attempt(() -> describe(watch, database));
-            }
+        try (var databases = new Databases(plan)) {
+            plan.watches().forEach(watch -> attempt(() -> describe(watch, databases)));
         }
         attempt(this::describeDelivery);
         if (exit == Exit.DONE) {
@@ -50,11 +49,13 @@ final class Check {
         return exit;
     }
 
-    private void describe(WatchPlan watch, Database database) {
+    private void describe(WatchPlan watch, Databases databases) {
         terminal.say("watch " + watch.name());
         line("database", watch.login());
         line("reads", watch.watch().query().written());
-        WatchState.Shape shape = Poll.check(watch.watch(), database);
+        var samples = new ArrayList<String>();
+        WatchState.Shape shape = Trial.run(
+                watch.watch(), databases.of(watch.login()), databases.routing(watch, Optional.of(samples::add)));
         watch.postStatement().ifPresent(sql -> sql.bindNulls(shape.groupColumns()));
         line("table", shape.table());
         line(
@@ -71,7 +72,31 @@ final class Check {
                         + watch.alertTopic()
                                 .map(topic -> ", on a message to " + topic)
                                 .orElse(""));
-        line("topic", watch.routing().template().toString().replace("${watch}", watch.name()));
+        watch.routes().topic().ifPresent(topic -> line("topic", topic.toString().replace("${watch}", watch.name())));
+        if (!watch.channel().name().equals(Channel.DEFAULT)) {
+            line("channel", watch.channel().name() + (watch.channel().enabled() ? "" : ", disabled"));
+        }
+        watch.routes().routers().forEach(this::describe);
+        samples.forEach(sample -> line("sample", sample));
+        watch.routes().taps().stream()
+                .filter(tap -> tap.type() == RouterType.XML)
+                .forEach(tap -> line("router", tap.name() + ": xml to " + tap.template()));
+        watch.audits().forEach((router, login) -> {
+            line("router", router + ": audit in " + login);
+            databases
+                    .of(login)
+                    .write(watch.settings().get(DatabaseKeys.QUERY_TIMEOUT))
+                    .close();
+        });
+    }
+
+    private void describe(NodeRouter router) {
+        Link link = plan.topology().linkOf(router.targetGroup());
+        long nodes = plan.topology().nodes().current().stream()
+                .filter(node -> node.enabled() && node.isIn(router.targetGroup()))
+                .count();
+        line("router", router.name() + ": " + router);
+        line("", "%s; %s nodes; %s".formatted(router.places() ? "placement" : "filter", nodes, link));
     }
 
     private void describeDelivery() {
@@ -87,9 +112,11 @@ final class Check {
             }
         }
         if (plan.output() != Plan.Output.STDOUT) {
-            List<Subscription> kept = History.orConfigured(plan);
+            List<Subscription> kept = History.isKept(plan)
+                    ? List.of(new Subscription(History.NAME, plan.allTopics().get(0)))
+                    : plan.subscriptions();
             kept.forEach(subscription -> line("keeps", subscription.topic() + " for " + subscription.name()));
-            if (kept.isEmpty()) {
+            if (kept.isEmpty() && plan.hasTopics()) {
                 line("keeps", "nothing for a consumer that has not subscribed yet; see mom.subscriptions");
             }
         }
@@ -107,7 +134,7 @@ final class Check {
     }
 
     private void line(String label, Object value) {
-        terminal.say("  %-9s %s".formatted(label, value));
+        terminal.say("  %-9s %s".formatted(label, EventText.printable(value.toString())));
     }
 
     private static String names(Stream<Column> columns, String ifNone) {

@@ -25,7 +25,7 @@ final class EventText {
 
     static String of(Envelope message) {
         Map<String, Object> properties = message.properties();
-        var text = new StringBuilder(printable("%-6s %s%s%s%s"
+        var text = new StringBuilder(printable("%-6s %s%s%s%s%s"
                 .formatted(
                         properties.getOrDefault("_command", "?"),
                         message.topic(),
@@ -33,7 +33,8 @@ final class EventText {
                         properties.containsKey("_part")
                                 ? "  part " + properties.get("_part") + " of " + properties.get("_parts")
                                 : "",
-                        properties.containsKey("_snapshot") ? "  (snapshot)" : "")));
+                        properties.containsKey("_snapshot") ? "  (snapshot)" : "",
+                        properties.containsKey("_partial") ? "  (partial)" : "")));
         if (!message.body().isEmpty()) {
             details(message.body()).forEach(line -> text.append("\n  ").append(printable(line)));
         }
@@ -59,7 +60,7 @@ final class EventText {
 
     private static String line(RowChange change, List<Column> columns) {
         List<Value> before = change.before().or(change::after).orElseThrow().values();
-        List<Value> after = change.after().or(change::before).orElseThrow().values();
+        List<Value> after = change.latest().values();
         String sign = change.before().isEmpty() ? "+ " : change.after().isEmpty() ? "- " : "~ ";
         return IntStream.range(0, columns.size())
                 .mapToObj(i ->
@@ -74,7 +75,7 @@ final class EventText {
         return StringUtils.abbreviate(text, MAX_VALUE_LENGTH);
     }
 
-    private static String printable(String text) {
+    static String printable(String text) {
         return CONTROL.matcher(text)
                 .replaceAll(found -> "\\\\u%04x".formatted((int) found.group().charAt(0)));
     }

@@ -18,6 +18,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ScopeType;
@@ -35,7 +36,7 @@ import picocli.CommandLine.ScopeType;
 public final class Main {
     private static final Logger LOG = LoggerFactory.getLogger(Main.class);
     private static final String FILE = "The properties file.";
-    private static final String WATCH = "The watch; needed only if the file has several.";
+    private static final String CHANNEL = "Act on this channel instead.";
 
     private final Terminal terminal;
 
@@ -44,6 +45,14 @@ public final class Main {
     }
 
     public static void main(String[] arguments) {
+        // A daemon that has lost a thread must not go on looking alive. All state survives a crash.
+        Thread.setDefaultUncaughtExceptionHandler((thread, error) -> {
+            try {
+                LOG.error(Health.unforeseen(error), error instanceof OutOfMemoryError ? null : error);
+            } finally {
+                Runtime.getRuntime().halt(Exit.FAILED);
+            }
+        });
         System.exit(execute(Terminal.ofProcess(), arguments));
     }
 
@@ -77,7 +86,7 @@ public final class Main {
         Plan plan = terminal.plan(file);
         CompletableFuture<?> stop = terminal.stop().get();
         try (var daemon = Daemon.start(plan, Logging.SECRETS, terminal.out())) {
-            return CompletableFuture.anyOf(stop, daemon.misconfiguration()).join() instanceof Failure failure
+            return CompletableFuture.anyOf(stop, daemon.fatalFailure()).join() instanceof Failure failure
                     ? Exit.of(failure)
                     : Exit.DONE;
         }
@@ -118,25 +127,49 @@ public final class Main {
         }
     }
 
-    @Command(description = "Send the DELETEs or the DROP that a watch holds back.")
-    int release(
-            @Parameters(paramLabel = "FILE", description = FILE) Path file,
-            @Parameters(paramLabel = "WATCH", arity = "0..1", description = WATCH) Optional<String> watch) {
-        return Operate.request(Request.RELEASE, terminal.plan(file), watch, terminal);
+    @Command(description = "Show what is stored of each watch: rows, holds, parked groups and backlog.")
+    int status(@Mixin Target target) {
+        return Operate.on(target.file, terminal, store -> store.status(target.watch));
+    }
+
+    @Command(description = "Poll a watch now.")
+    int poll(@Mixin Target target) {
+        return request(Request.POLL, target, Optional.empty());
+    }
+
+    @Command(description = "Stop a watch from polling, or all of them; or a channel from sending.")
+    int pause(
+            @Mixin Target target,
+            @Option(names = "--channel", paramLabel = "NAME", description = CHANNEL) Optional<String> channel) {
+        return Operate.on(target.file, terminal, store -> store.pause(true, target.watch, channel));
+    }
+
+    @Command(description = "Undo a pause.")
+    int resume(
+            @Mixin Target target,
+            @Option(names = "--channel", paramLabel = "NAME", description = CHANNEL) Optional<String> channel) {
+        return Operate.on(target.file, terminal, store -> store.pause(false, target.watch, channel));
+    }
+
+    @Command(description = "Send the DELETEs or the DROP that a watch holds back, and retry its parked groups.")
+    int release(@Mixin Target target) {
+        return request(Request.RELEASE, target, Optional.empty());
     }
 
     @Command(description = "Send a watch's stored rows again, as a snapshot.")
     int resend(
-            @Parameters(paramLabel = "FILE", description = FILE) Path file,
-            @Parameters(paramLabel = "WATCH", arity = "0..1", description = WATCH) Optional<String> watch) {
-        return Operate.request(Request.RESEND, terminal.plan(file), watch, terminal);
+            @Mixin Target target,
+            @Option(names = "--node", paramLabel = "ID", description = "To this node only.") Optional<String> node) {
+        return request(Request.RESEND, target, node);
     }
 
     @Command(description = "Forget a watch's stored state, then send what the database has as a snapshot.")
-    int reset(
-            @Parameters(paramLabel = "FILE", description = FILE) Path file,
-            @Parameters(paramLabel = "WATCH", arity = "0..1", description = WATCH) Optional<String> watch) {
-        return Operate.request(Request.RESET, terminal.plan(file), watch, terminal);
+    int reset(@Mixin Target target) {
+        return request(Request.RESET, target, Optional.empty());
+    }
+
+    private int request(Request request, Target target, Optional<String> node) {
+        return Operate.on(target.file, terminal, store -> store.request(request, target.watch, node));
     }
 
     /** The time counts from when the supplier is called. */
@@ -145,6 +178,18 @@ public final class Main {
         return () -> seconds.<CompletableFuture<?>>map(
                         time -> stop.copy().completeOnTimeout(null, time, TimeUnit.SECONDS))
                 .orElse(stop);
+    }
+
+    static final class Target {
+        @Parameters(index = "0", paramLabel = "FILE", description = FILE)
+        Path file = Path.of("");
+
+        @Parameters(
+                index = "1",
+                paramLabel = "WATCH",
+                arity = "0..1",
+                description = "The watch, if the file has several.")
+        Optional<String> watch = Optional.empty();
     }
 
     static final class Version implements CommandLine.IVersionProvider {

@@ -14,16 +14,29 @@ import java.time.Instant;
 final class Once {
     private Once() {}
 
+    private static void explain(String line) {
+        System.err.println(EventText.printable(line));
+    }
+
+    /** A failure is reported by the delivery at the end. */
+    private static boolean delivers(Engine engine) {
+        try {
+            engine.deliver();
+            return true;
+        } catch (Failure failure) {
+            return false;
+        }
+    }
+
     static int run(Plan plan, Terminal terminal, boolean dryRun) {
         try (Engine engine = dryRun
-                ? Engine.dryRun(plan, Logging.SECRETS, terminal.out())
+                ? Engine.dryRun(plan, Logging.SECRETS, terminal.out(), Once::explain)
                 : Engine.open(plan, Logging.SECRETS, terminal.out())) {
             int exit = Exit.DONE;
             for (WatchPlan watch : plan.watches()) {
                 Instant start = Instant.now();
                 Outcome outcome = engine.poll(watch).run();
-                if (outcome instanceof Outcome.Paused) {
-                    engine.deliver();
+                if (outcome.equals(new Outcome.Paused(Outcome.Paused.Reason.OUTBOX_FULL)) && delivers(engine)) {
                     outcome = engine.poll(watch).run();
                 }
                 new Report(watch.name()).of(outcome, Duration.between(start, Instant.now()));

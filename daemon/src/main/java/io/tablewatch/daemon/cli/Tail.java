@@ -10,8 +10,6 @@ import io.tablewatch.publisher.Broker;
 import io.tablewatch.publisher.Envelope;
 import io.tablewatch.publisher.Subscriber;
 import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -83,16 +81,12 @@ final class Tail implements AutoCloseable {
 
     private byte[] format(List<Envelope> messages) {
         var text = new ByteArrayOutputStream();
-        try {
-            for (Envelope message : messages) {
-                if (raw) {
-                    message.writeJsonLine(text);
-                } else {
-                    text.write(EventText.of(message).getBytes(UTF_8));
-                }
+        for (Envelope message : messages) {
+            if (raw) {
+                message.writeJsonLine(text);
+            } else {
+                text.writeBytes(EventText.of(message).getBytes(UTF_8));
             }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
         }
         return text.toByteArray();
     }

@@ -8,16 +8,23 @@ import io.tablewatch.config.Problems;
 import io.tablewatch.config.Secrets;
 import io.tablewatch.config.Settings;
 import io.tablewatch.detector.DetectorKeys;
+import io.tablewatch.jdbc.DatabaseKeys;
+import io.tablewatch.jdbc.Login;
+import io.tablewatch.publisher.Channel;
 import io.tablewatch.publisher.PublisherKeys;
 import io.tablewatch.publisher.Subscription;
-import io.tablewatch.router.TopicRouting;
+import io.tablewatch.router.Routes;
+import io.tablewatch.router.Topology;
 import io.tablewatch.state.StateKeys;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.Collectors;
 
 /**
  * A file, checked as far as that is possible without a connection. Every command starts from one.
@@ -29,6 +36,7 @@ public record Plan(
         Settings process,
         Path stateDirectory,
         Output output,
+        Topology topology,
         List<WatchPlan> watches,
         List<String> allTopics,
         List<Subscription> subscriptions) {
@@ -48,23 +56,25 @@ public record Plan(
                     DetectorKeys.DETECT_STATEMENT, "is missing.", "Give a SELECT to watch, or a changeDetector.table.");
         }
         var problems = new Problems();
-        List<WatchPlan> watches = config.watches().stream()
-                .flatMap(settings -> problems.attempt(() -> WatchPlan.of(settings)).stream())
-                .toList();
+        var topology = new Topology(config);
+        List<WatchPlan> watches = problems.each(config.watches(), settings -> WatchPlan.of(settings, config, topology));
         problems.throwIfAny();
+        var groupColumns = new LinkedHashMap<Routes, OptionalInt>();
+        watches.forEach(watch -> groupColumns.put(watch.routes(), watch.groupColumns()));
+        topology.refuseOverlaps(groupColumns);
 
         Output output = switch (process.get(PublisherKeys.URL).toLowerCase(Locale.ROOT)) {
             case "embedded" -> Output.EMBEDDED;
             case "stdout" -> Output.STDOUT;
             default -> Output.EXTERNAL;
         };
-        List<String> allTopics =
-                TopicRouting.covering(watches.stream().map(WatchPlan::routing).toList());
+        List<String> allTopics = topology.covering(List.copyOf(groupColumns.keySet()));
         Path directory = process.find(StateKeys.DIR).orElseGet(() -> Path.of(file.getFileName() + ".state"));
         return new Plan(
                 process,
                 config.directory().resolve(directory).normalize(),
                 output,
+                topology,
                 ordered(watches),
                 allTopics,
                 Subscription.configured(process, allTopics));
@@ -79,6 +89,25 @@ public record Plan(
                         name.map(given -> "The file has no watch named " + given + ".")
                                 .orElse("The file has several watches."),
                         watches.stream().map(WatchPlan::name).collect(joining(", ", "Name one of: ", "."))));
+    }
+
+    /** The channels that have watches. */
+    public Map<Channel, List<WatchPlan>> channels() {
+        return watches.stream()
+                .collect(Collectors.groupingBy(WatchPlan::channel, LinkedHashMap::new, Collectors.toList()));
+    }
+
+    /** Whether anything is sent that no node's subscription keeps. */
+    public boolean hasTopics() {
+        return watches.stream()
+                .anyMatch(watch -> watch.routes().topics().findAny().isPresent());
+    }
+
+    /** Where {@code nodes.statement} runs; if empty, on each routed watch's own database. */
+    public Optional<Login> nodeSource() {
+        return process.find(DatabaseKeys.URL)
+                .filter(unused -> topology.nodes().areSelected())
+                .map(unused -> Login.of(process));
     }
 
     public boolean isDurable() {

@@ -25,7 +25,12 @@ public sealed interface Schedule {
         Duration interval = settings.get(DaemonKeys.POLL_INTERVAL);
         Optional<String> cron = settings.find(DaemonKeys.CRON).filter(line -> ownCron || !ownInterval);
         if (cron.isPresent()) {
-            return new Cron(cron.get(), settings.find(DaemonKeys.TIME_ZONE).orElseGet(ZoneId::systemDefault));
+            var schedule =
+                    new Cron(cron.get(), settings.find(DaemonKeys.TIME_ZONE).orElseGet(ZoneId::systemDefault));
+            if (schedule.next(Instant.now(), true).isEmpty()) {
+                throw settings.failure(DaemonKeys.CRON, "names no time in the future.", "Check its day and year.");
+            }
+            return schedule;
         }
         return interval.isZero() ? new OnRequest() : new Interval(interval);
     }

@@ -1,44 +1,60 @@
 package io.tablewatch.daemon.plan;
 
+import io.tablewatch.config.Config;
 import io.tablewatch.config.Problems;
 import io.tablewatch.config.Settings;
 import io.tablewatch.detector.Watch;
 import io.tablewatch.event.Command;
 import io.tablewatch.jdbc.GroupSql;
 import io.tablewatch.jdbc.Login;
+import io.tablewatch.publisher.Channel;
 import io.tablewatch.publisher.Publication;
 import io.tablewatch.publisher.PublisherKeys;
-import io.tablewatch.router.TopicRouting;
+import io.tablewatch.router.RouterKeys;
+import io.tablewatch.router.RouterType;
+import io.tablewatch.router.Routes;
+import io.tablewatch.router.TopicTemplate;
+import io.tablewatch.router.Topology;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.Stream;
 
-/** Everything that the file says about one watch. */
+/**
+ * Everything that the file says about one watch.
+ *
+ * @param audits for each of its audit routers, where the table goes
+ */
 public record WatchPlan(
         Watch watch,
         Login login,
         Schedule schedule,
         Optional<String> after,
         Optional<String> alertTopic,
-        TopicRouting routing,
+        Routes routes,
+        Map<String, Login> audits,
+        Channel channel,
         Publication publication,
         Optional<GroupSql> postStatement) {
 
-    static WatchPlan of(Settings settings) {
+    static WatchPlan of(Settings settings, Config config, Topology topology) {
         var problems = new Problems();
         Optional<Login> login = problems.attempt(() -> Login.of(settings));
         Optional<Watch> read = problems.attempt(() -> Watch.of(settings));
         problems.throwIfAny();
 
         Watch watch = read.orElseThrow();
-        var routing = TopicRouting.of(
+        var routes = topology.routesOf(
                 settings,
                 watch.query() instanceof Watch.Query.Select
                         && !watch.groupColumns().isEmpty());
         var publication = Publication.of(settings);
         if (publication.erasing().contains(Command.DELETE)
-                && !routing.template().isPerGroup()) {
+                && routes.topic().filter(TopicTemplate::isPerGroup).isEmpty()) {
             throw settings.failure(
                     PublisherKeys.ERASE_ON_DELETE,
-                    "would erase the topic that all groups of the watch " + watch.name() + " share.",
+                    "would erase a topic that all groups of the watch " + watch.name() + " share.",
                     "Put ${groupColValue} in mom.topicName, or turn this off.");
         }
         if (settings.find(DaemonKeys.ALERT_TOPIC).isPresent()
@@ -52,9 +68,52 @@ public record WatchPlan(
                 Schedule.of(settings),
                 settings.find(DaemonKeys.AFTER),
                 settings.find(DaemonKeys.ALERT_TOPIC),
-                routing,
+                routes,
+                audits(routes, login.orElseThrow()),
+                channelOf(settings, config),
                 publication,
                 settings.find(DaemonKeys.POST_STATEMENT).map(GroupSql::new));
+    }
+
+    private static Map<String, Login> audits(Routes routes, Login source) {
+        var audits = new LinkedHashMap<String, Login>();
+        routes.taps().stream()
+                .filter(tap -> tap.type() == RouterType.AUDIT)
+                .forEach(tap -> audits.put(
+                        tap.name(),
+                        tap.settings().isOwn(RouterKeys.AUDIT_URL)
+                                ? Login.of(
+                                        tap.settings(),
+                                        RouterKeys.AUDIT_URL,
+                                        RouterKeys.AUDIT_USER,
+                                        RouterKeys.AUDIT_PASSWORD)
+                                : tap.settings()
+                                        .find(RouterKeys.AUDIT_USER)
+                                        .map(user -> source.as(
+                                                user,
+                                                tap.settings()
+                                                        .find(RouterKeys.AUDIT_PASSWORD)
+                                                        .orElse("")))
+                                        .orElse(source)));
+        return audits;
+    }
+
+    private static Channel channelOf(Settings settings, Config config) {
+        String name = settings.get(PublisherKeys.CHANNEL);
+        return Channel.of(Stream.concat(config.members("channel").stream(), Stream.of(config.unset(Channel.DEFAULT)))
+                .filter(channel -> channel.name().equalsIgnoreCase(name))
+                .findFirst()
+                .orElseThrow(() -> settings.failure(
+                        PublisherKeys.CHANNEL,
+                        "names " + name + ", which is no channel.",
+                        "Define it with a key such as channel." + name + ".processingOrder=1.")));
+    }
+
+    /** How many group columns it has, unless only the database knows. */
+    OptionalInt groupColumns() {
+        return watch.groupColumns().isEmpty() && watch.query() instanceof Watch.Query.WholeTable
+                ? OptionalInt.empty()
+                : OptionalInt.of(watch.groupColumns().size());
     }
 
     public String name() {

@@ -1,6 +1,7 @@
 package io.tablewatch.daemon.run;
 
 import io.tablewatch.config.Failure;
+import io.tablewatch.config.Problems;
 import io.tablewatch.config.Secrets;
 import io.tablewatch.daemon.broker.BrokerAccess;
 import io.tablewatch.daemon.plan.DaemonKeys;
@@ -29,7 +30,7 @@ public final class Daemon implements AutoCloseable {
     private final Engine engine;
     private final Worker sender;
     private final CompletableFuture<PollScheduler> scheduler = new CompletableFuture<>();
-    private final CompletableFuture<Failure> misconfiguration = new CompletableFuture<>();
+    private final CompletableFuture<Failure> fatalFailure = new CompletableFuture<>();
     private final Map<String, Long> seenRequests = new HashMap<>();
 
     private Daemon(Plan plan, Secrets secrets, OutputStream stdout, Resources resources) {
@@ -37,6 +38,7 @@ public final class Daemon implements AutoCloseable {
         this.resources = resources;
         engine = resources.add(Engine.open(plan, secrets, stdout));
         connect();
+        readNodes();
         engine.embedded().ifPresent(broker -> {
             broker.listen(
                     plan.process().get(DaemonKeys.BROKER_HOST), plan.process().get(DaemonKeys.BROKER_PORT));
@@ -45,9 +47,9 @@ public final class Daemon implements AutoCloseable {
         engine.history()
                 .ifPresent(history -> resources.add(Worker.of("History", Duration.ofSeconds(10), history::trim)));
 
-        Worker followUps = resources.add(Worker.of("Follow-up", IDLE_CHECK, engine.publisher()::followUp));
-        sender = resources.add(new Worker("Delivery", IDLE_CHECK, () -> {
-            boolean sent = engine.publisher().sendNext();
+        Worker followUps = resources.add(Worker.of("Follow-up", IDLE_CHECK, engine::followUp));
+        sender = resources.add(new Worker("Delivery", REQUEST_CHECK, () -> {
+            boolean sent = engine.dispatcher().round(this::notDelivered);
             if (sent) {
                 followUps.wake();
             }
@@ -68,11 +70,11 @@ public final class Daemon implements AutoCloseable {
     }
 
     /**
-     * Completes if the first poll of a new or edited watch fails in a way that only another edit can cure. It has been
+     * Completes if standard output is gone, or if the first poll of a new or edited watch fails in a way that only another edit can cure. It has been
      * logged. A watch that has worked as it is defined is retried instead, whatever goes wrong.
      */
-    public CompletableFuture<Failure> misconfiguration() {
-        return misconfiguration;
+    public CompletableFuture<Failure> fatalFailure() {
+        return fatalFailure;
     }
 
     /** Stops polling, then delivers what is pending for a bounded time. The rest waits for the next start. */
@@ -83,12 +85,27 @@ public final class Daemon implements AutoCloseable {
 
     private void connect() {
         try {
-            engine.sink().open();
+            engine.connect();
         } catch (Failure failure) {
             if (failure.kind() == Failure.Kind.CONFIGURATION) {
                 throw failure;
             }
             // The sender tries again, and reports it.
+        }
+    }
+
+    /** So that nodes can log in before the first poll. If it fails, that poll says so. */
+    private void readNodes() {
+        plan.nodeSource()
+                .ifPresent(login -> new Problems().attempt(() -> {
+                    plan.topology().nodes().refresh(engine.databases().of(login));
+                    return true;
+                }));
+    }
+
+    private void notDelivered(Failure failure) {
+        if (plan.output() == Plan.Output.STDOUT) {
+            fatalFailure.complete(failure);
         }
     }
 
@@ -102,7 +119,7 @@ public final class Daemon implements AutoCloseable {
                 && outcome instanceof Outcome.Failed failed
                 && failed.failure().kind() == Failure.Kind.CONFIGURATION
                 && !engine.poll(watch).isProven()) {
-            misconfiguration.complete(failed.failure());
+            fatalFailure.complete(failed.failure());
         }
     }
 

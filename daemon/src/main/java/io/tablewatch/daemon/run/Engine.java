@@ -2,54 +2,62 @@ package io.tablewatch.daemon.run;
 
 import static java.util.Objects.requireNonNull;
 
+import io.tablewatch.config.Failure;
+import io.tablewatch.config.Problems;
 import io.tablewatch.config.Secrets;
 import io.tablewatch.daemon.broker.BrokerAccess;
 import io.tablewatch.daemon.broker.EmbeddedBroker;
 import io.tablewatch.daemon.broker.History;
 import io.tablewatch.daemon.plan.Plan;
 import io.tablewatch.daemon.plan.WatchPlan;
+import io.tablewatch.detector.Outcome;
 import io.tablewatch.detector.Poll;
-import io.tablewatch.jdbc.Database;
-import io.tablewatch.jdbc.DatabaseKeys;
-import io.tablewatch.jdbc.Login;
 import io.tablewatch.publisher.Broker;
+import io.tablewatch.publisher.Channel;
 import io.tablewatch.publisher.JmsSink;
 import io.tablewatch.publisher.Publisher;
 import io.tablewatch.publisher.PublisherKeys;
 import io.tablewatch.publisher.Sink;
 import io.tablewatch.publisher.StreamSink;
-import io.tablewatch.state.Batch;
+import io.tablewatch.publisher.Subscription;
+import io.tablewatch.router.WatchRouting;
 import io.tablewatch.state.Outbox;
 import io.tablewatch.state.StateDirectory;
 import io.tablewatch.state.Store;
 import java.io.OutputStream;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
-/** A plan wired up: state, sources, polls and the publisher. Nothing happens until somebody calls them. */
+/** A plan wired up: state, sources, polls and publishers. Nothing happens until somebody calls them. */
 public final class Engine implements AutoCloseable {
     private static final Duration SEND_PATIENCE = Duration.ofSeconds(60);
 
     private final Plan plan;
     private final Resources resources;
+    private final StateDirectory directory;
     private final Store store;
-    private final Map<Login, Database> databases = new HashMap<>();
-    private final Map<String, Poll> polls = new HashMap<>();
+    private final Databases databases;
     private final Optional<EmbeddedBroker> embedded;
     private final Optional<Broker> broker;
-    private final Sink sink;
-    private final Publisher publisher;
+    private final Map<String, Poll> polls = new HashMap<>();
+    private final List<Publisher> publishers = new ArrayList<>();
+    private final Dispatcher dispatcher;
 
-    /** @param dryRun works on a copy of the state, prints the messages and runs no post statement */
-    private Engine(Plan plan, Secrets secrets, OutputStream stdout, boolean dryRun, Resources resources) {
+    /** @param explain makes it a dry run, which works on a copy of the state, prints the messages and follows nothing up */
+    private Engine(
+            Plan plan, Secrets secrets, OutputStream stdout, Optional<Consumer<String>> explain, Resources resources) {
         this.plan = plan;
         this.resources = resources;
-        StateDirectory directory = resources.add(
+        boolean dryRun = explain.isPresent();
+        directory = resources.add(
                 dryRun || !plan.isDurable() ? StateDirectory.temporary() : StateDirectory.lock(plan.stateDirectory()));
         if (dryRun && plan.isDurable() && Store.existsIn(plan.stateDirectory())) {
             try (Store real = Store.open(plan.stateDirectory())) {
@@ -57,51 +65,48 @@ public final class Engine implements AutoCloseable {
             }
         }
         store = resources.add(Store.open(directory.path()));
+        databases = resources.add(new Databases(plan));
 
         Plan.Output output = dryRun ? Plan.Output.STDOUT : plan.output();
         Optional<Broker> access =
                 output == Plan.Output.STDOUT ? Optional.empty() : Optional.of(BrokerAccess.of(plan, secrets));
         embedded = access.filter(unused -> output == Plan.Output.EMBEDDED)
-                .map(login -> resources.add(
-                        new EmbeddedBroker(directory.path().resolve("broker"), login.login(), login.password())));
+                .map(login ->
+                        resources.add(new EmbeddedBroker(directory.path().resolve("broker"), login, plan.topology())));
         broker = embedded.map(EmbeddedBroker::inProcess).or(() -> access);
-        sink = resources.add(broker.<Sink>map(this::jmsSink).orElseGet(() -> new StreamSink(stdout)));
 
-        Outbox outbox =
-                store.outbox(plan.watches().stream().map(WatchPlan::name).toList());
-        long maxOutbox = plan.process().get(PublisherKeys.MAX_OUTBOX_SIZE);
-        OptionalInt maxTopics = plan.output() == Plan.Output.STDOUT
-                ? OptionalInt.empty()
-                : OptionalInt.of(plan.process().get(PublisherKeys.MAX_TOPICS));
-        var outlets = new HashMap<String, Publisher.Outlet>();
-        for (WatchPlan watch : plan.watches()) {
-            Database database = databases.computeIfAbsent(watch.login(), login -> resources.add(new Database(login)));
-            var messages = new Poll.Output(watch.routing(), maxTopics, () -> outbox.bytes() >= maxOutbox);
-            polls.put(
-                    watch.name(),
-                    new Poll(
-                            watch.watch(),
-                            database,
-                            store.watch(watch.name()),
-                            messages,
-                            directory.scratch(),
-                            Clock.systemUTC()));
-            Optional<Consumer<Batch>> followUp = watch.postStatement()
-                    .filter(unused -> !dryRun)
-                    .map(sql ->
-                            new PostStatement(sql, database, watch.settings().get(DatabaseKeys.QUERY_TIMEOUT)));
-            outlets.put(watch.name(), new Publisher.Outlet(watch.publication(), followUp));
-        }
-        publisher = new Publisher(outbox, store.topics(), sink, outlets);
+        List<Subscription> subscriptions = history()
+                .filter(unused -> History.isKept(plan))
+                .map(History::subscriptions)
+                .orElse(plan.subscriptions());
+        Sink stream = new StreamSink(stdout);
+        plan.channels().forEach((channel, watches) -> {
+            Outbox outbox = store.outbox(watches.stream().map(WatchPlan::name).toList());
+            var outlets = new HashMap<String, Publisher.Outlet>();
+            for (WatchPlan watch : watches) {
+                polls.put(watch.name(), newPoll(watch, outbox, explain));
+                outlets.put(
+                        watch.name(),
+                        new Publisher.Outlet(watch.publication(), dryRun ? List.of() : databases.followUps(watch)));
+            }
+            Sink sink = broker.isPresent() ? resources.add(jmsSink(broker.get(), channel, subscriptions)) : stream;
+            publishers.add(new Publisher(channel, outbox, store.topics(), sink, outlets));
+        });
+        dispatcher = resources.add(
+                new Dispatcher(publishers, channel -> store.isPaused(Store.Pausable.CHANNEL, channel.name())));
     }
 
     public static Engine open(Plan plan, Secrets secrets, OutputStream stdout) {
-        return Resources.handOver(resources -> new Engine(plan, secrets, stdout, false, resources));
+        return Resources.handOver(resources -> new Engine(plan, secrets, stdout, Optional.empty(), resources));
     }
 
-    /** An engine that prints what {@link #open} would send, and leaves no trace. */
-    public static Engine dryRun(Plan plan, Secrets secrets, OutputStream stdout) {
-        return Resources.handOver(resources -> new Engine(plan, secrets, stdout, true, resources));
+    /**
+     * An engine that prints what {@link #open} would send, and leaves no trace.
+     *
+     * @param explain is told which rule sent which row where
+     */
+    public static Engine dryRun(Plan plan, Secrets secrets, OutputStream stdout, Consumer<String> explain) {
+        return Resources.handOver(resources -> new Engine(plan, secrets, stdout, Optional.of(explain), resources));
     }
 
     public Poll poll(WatchPlan watch) {
@@ -110,26 +115,42 @@ public final class Engine implements AutoCloseable {
 
     /** Sends all that is pending, and follows it up. */
     public void deliver() {
-        while (publisher.sendNext()) {
-            // Each round sends a batch.
+        try {
+            dispatcher.drain();
+        } finally {
+            followUp();
         }
-        publisher.followUp();
     }
 
     public Optional<History> history() {
         return embedded.map(running -> running.history(plan));
     }
 
-    Publisher publisher() {
-        return publisher;
+    /** @throws Failure the first one, after the other channels have had their turn */
+    void followUp() {
+        var problems = new Problems();
+        problems.each(publishers, publisher -> {
+            publisher.followUp();
+            return publisher;
+        });
+        problems.throwIfAny(Failure.Kind.OPERATION);
     }
 
-    Sink sink() {
-        return sink;
+    /** Connects to the broker, before any turn. */
+    void connect() {
+        publishers.get(0).open();
+    }
+
+    Dispatcher dispatcher() {
+        return dispatcher;
     }
 
     Store store() {
         return store;
+    }
+
+    Databases databases() {
+        return databases;
     }
 
     Optional<EmbeddedBroker> embedded() {
@@ -140,21 +161,39 @@ public final class Engine implements AutoCloseable {
         return broker;
     }
 
-    /** Makes running polls fail soon. They lose nothing by it. */
-    void cancelPolls() {
-        databases.values().forEach(Database::cancelAll);
-    }
-
     @Override
     public void close() {
         resources.close();
     }
 
-    /** Temporary stores share a marker address, or each start would leave one behind on the broker. */
-    private JmsSink jmsSink(Broker target) {
-        var identity = new JmsSink.Identity(
-                "tablewatch-" + store.id(), "tablewatch.marker." + (plan.isDurable() ? store.id() : "temporary"));
+    private Poll newPoll(WatchPlan watch, Outbox outbox, Optional<Consumer<String>> explain) {
+        long maxOutbox = plan.process().get(PublisherKeys.MAX_OUTBOX_SIZE);
+        Supplier<Optional<Outcome.Paused.Reason>> pause = () -> store.isPaused(Store.Pausable.WATCH, watch.name())
+                ? Optional.of(Outcome.Paused.Reason.BY_OPERATOR)
+                : Optional.of(Outcome.Paused.Reason.OUTBOX_FULL)
+                        .filter(unused -> outbox.backlog().bytes() >= maxOutbox);
+        int configured = plan.process().get(PublisherKeys.MAX_TOPICS);
+        OptionalInt maxTopics = switch (plan.output()) {
+            case STDOUT -> OptionalInt.empty();
+            case EXTERNAL -> OptionalInt.of(configured);
+            case EMBEDDED -> OptionalInt.of(Math.min(configured, EmbeddedBroker.topicsThatFit()));
+        };
+        WatchRouting routing =
+                databases.routing(watch, explain.map(lines -> line -> lines.accept(watch.name() + ": " + line)));
+        return new Poll(
+                watch.watch(),
+                databases.of(watch.login()),
+                store.watch(watch.name()),
+                new Poll.Output(routing, maxTopics, pause),
+                directory.scratch(),
+                Clock.systemUTC());
+    }
 
-        return new JmsSink(target, identity, History.orConfigured(plan), SEND_PATIENCE);
+    /** Temporary stores share their marker addresses, or each start would leave some behind on the broker. */
+    private JmsSink jmsSink(Broker target, Channel channel, List<Subscription> subscriptions) {
+        var identity = new JmsSink.Identity(
+                "tablewatch-" + store.id() + "-" + channel.name(),
+                "tablewatch.marker." + (plan.isDurable() ? store.id() : "temporary"));
+        return new JmsSink(target, identity, subscriptions, SEND_PATIENCE);
     }
 }

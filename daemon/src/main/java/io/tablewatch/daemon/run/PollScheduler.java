@@ -80,7 +80,7 @@ final class PollScheduler implements AutoCloseable {
     @Override
     public void close() throws InterruptedException {
         stopping = true;
-        engine.cancelPolls();
+        engine.databases().cancelReads();
         var shutdown = new Thread(() -> {
             try {
                 quartz.shutdown(true);

@@ -2,35 +2,42 @@ package io.tablewatch.daemon.run;
 
 import io.tablewatch.daemon.plan.DaemonKeys;
 import io.tablewatch.event.Command;
-import io.tablewatch.event.Message;
+import io.tablewatch.event.Destination;
+import io.tablewatch.event.Row;
 import io.tablewatch.jdbc.Database;
 import io.tablewatch.jdbc.GroupSql;
 import io.tablewatch.jdbc.Transaction;
-import io.tablewatch.state.Batch;
+import io.tablewatch.state.Parcel;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** Runs {@code converter.postStatement} for the group events of an acknowledged batch, in one transaction. */
-record PostStatement(GroupSql statement, Database database, Duration timeout) implements Consumer<Batch> {
+/** Runs {@code converter.postStatement} for the group events of an acknowledged parcel, in one transaction. */
+record PostStatement(GroupSql statement, Database database, Duration timeout) implements Consumer<Parcel> {
     private static final Set<Command> COMMANDS = Set.of(Command.INSERT, Command.UPDATE, Command.DELETE);
 
     @Override
-    public void accept(Batch batch) {
+    public void accept(Parcel parcel) {
         try (Transaction transaction = database.write(timeout)) {
-            for (Message message : batch.messages()) {
-                if (COMMANDS.contains(message.change().command())
-                        && message.part().number() == message.part().count()) {
-                    transaction.execute(statement.bind(
-                            batch.origin().groupColumns(), message.change().group()));
-                }
+            // A group has a message for each set of nodes, and perhaps several parts.
+            List<Row> groups = parcel.messages().stream()
+                    .filter(message -> COMMANDS.contains(message.change().command())
+                            && message.marks().part() == message.marks().parts())
+                    .filter(message -> message.destinations().get(0).isNode()
+                            || message.destinations().get(0).kind() == Destination.Kind.TOPIC)
+                    .map(message -> message.change().group())
+                    .distinct()
+                    .toList();
+            for (Row group : groups) {
+                transaction.execute(statement.bind(parcel.origin().groupColumns(), group));
             }
             transaction.commit();
         } catch (SQLException e) {
             throw database.failure(
                     DaemonKeys.POST_STATEMENT + " of the watch "
-                            + batch.origin().watch(),
+                            + parcel.origin().watch(),
                     e);
         }
     }

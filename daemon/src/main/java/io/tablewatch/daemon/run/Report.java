@@ -22,7 +22,12 @@ public final class Report {
     /** Returns how long to back off: zero unless the poll failed. */
     public Duration of(Outcome outcome, Duration took) {
         if (outcome instanceof Outcome.Completed done) {
-            health.succeeded();
+            if (done.parked() == 0) {
+                health.succeeded();
+            } else {
+                health.stalled("a rule fails on " + done.parked()
+                        + " groups, which are parked. tablewatch status lists them.");
+            }
             LOG.atLevel(first || done.messages() > 0 ? org.slf4j.event.Level.INFO : org.slf4j.event.Level.DEBUG)
                     .log(
                             "Watch {}: {} rows read, {} events, {} ms.",
@@ -43,9 +48,13 @@ public final class Report {
                                             .map(time -> ", or until " + time.truncatedTo(ChronoUnit.SECONDS))
                                             .orElse(""),
                                     watch));
-        } else if (outcome instanceof Outcome.Paused) {
+        } else if (outcome instanceof Outcome.Paused paused) {
             health.stalled(
-                    "paused, because the outbox has reached mom.maxOutboxSize. Nothing is lost; polling goes on as it drains.");
+                    switch (paused.reason()) {
+                        case BY_OPERATOR -> "paused until tablewatch resume.";
+                        case OUTBOX_FULL ->
+                            "paused, because its channel has reached mom.maxOutboxSize. Nothing is lost; polling goes on as it drains.";
+                    });
         } else if (outcome instanceof Outcome.Failed failed) {
             return health.failed(failed.failure());
         }

@@ -1,7 +1,5 @@
 package io.tablewatch.event.xml;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.tablewatch.event.Change;
 import io.tablewatch.event.Column;
 import io.tablewatch.event.Command;
@@ -9,9 +7,6 @@ import io.tablewatch.event.Row;
 import io.tablewatch.event.RowChange;
 import io.tablewatch.event.Value;
 import jakarta.xml.bind.JAXBElement;
-import jakarta.xml.bind.JAXBException;
-import jakarta.xml.bind.Marshaller;
-import java.io.ByteArrayOutputStream;
 import java.util.List;
 import javax.xml.namespace.QName;
 import org.jspecify.annotations.Nullable;
@@ -24,9 +19,7 @@ public final class XmlWriter {
 
     private final QName root;
     private final boolean describeColumns;
-    private final Marshaller marshaller;
-    /** JAXB is several times faster into bytes than into a {@code Writer}. */
-    private final ByteArrayOutputStream buffer = new ByteArrayOutputStream();
+    private final Marshalling marshalling = new Marshalling(Document.CONTEXT);
 
     // The messages of a batch share one list of columns, so it is rendered once.
     private List<Column> columns = List.of();
@@ -37,12 +30,6 @@ public final class XmlWriter {
     public XmlWriter(String rootName, boolean describeColumns) {
         this.root = new QName(rootName);
         this.describeColumns = describeColumns;
-        try {
-            marshaller = Document.CONTEXT.createMarshaller();
-            marshaller.setProperty(Marshaller.JAXB_FRAGMENT, true);
-        } catch (JAXBException e) {
-            throw new IllegalStateException(e);
-        }
     }
 
     /** About how many characters the markup around the values of one row takes. */
@@ -78,13 +65,7 @@ public final class XmlWriter {
     }
 
     private String marshal(Document document) {
-        buffer.reset();
-        try {
-            marshaller.marshal(new JAXBElement<>(root, Document.class, document), buffer);
-        } catch (JAXBException e) {
-            throw new IllegalStateException(e);
-        }
-        return buffer.toString(UTF_8);
+        return marshalling.toText(new JAXBElement<>(root, Document.class, document));
     }
 
     private void add(RowChange change, Document document) {

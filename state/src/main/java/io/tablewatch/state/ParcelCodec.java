@@ -3,6 +3,7 @@ package io.tablewatch.state;
 import io.tablewatch.event.Change;
 import io.tablewatch.event.Column;
 import io.tablewatch.event.Command;
+import io.tablewatch.event.Destination;
 import io.tablewatch.event.Message;
 import io.tablewatch.event.Packer;
 import io.tablewatch.event.Row;
@@ -10,14 +11,16 @@ import io.tablewatch.event.RowChange;
 import io.tablewatch.event.Unpacker;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 
 /**
- * The stored form of a batch. Messages keep their rows packed and share their columns, which takes about a tenth of
+ * The stored form of a parcel. Messages keep their rows packed and share their columns and destinations, which takes about a tenth of
  * the space of the XML. Enum constants are stored as their positions in the lists below.
  */
-final class BatchCodec {
+final class ParcelCodec {
     private static final int MAX_MESSAGES = 1_000;
     private static final int MAX_BYTES = 1 << 20;
 
@@ -26,17 +29,25 @@ final class BatchCodec {
     private static final List<Message.Snapshot> SNAPSHOTS =
             List.of(Message.Snapshot.NO, Message.Snapshot.YES, Message.Snapshot.LAST);
 
+    private static final List<Destination.Kind> KINDS = List.of(
+            Destination.Kind.TOPIC,
+            Destination.Kind.NODE_TOPIC,
+            Destination.Kind.NODE_QUEUE,
+            Destination.Kind.BATCH_XML,
+            Destination.Kind.AUDIT);
+
     private static final int UNCHANGED = 0;
     private static final int ADDED = 1;
     private static final int REMOVED = 2;
     private static final int UPDATED = 3;
 
-    private BatchCodec() {}
+    private ParcelCodec() {}
 
     static final class Writer {
         private final Message.Origin origin;
         private final Packer out = new Packer();
         private final List<List<Column>> layouts = new ArrayList<>();
+        private final Map<List<Destination>, Integer> audiences = new HashMap<>();
         private int count;
 
         Writer(Message.Origin origin, long firstSequence) {
@@ -55,18 +66,23 @@ final class BatchCodec {
         }
 
         /** Returns how many bytes the message took. */
-        int add(String topic, Change change, Message.Snapshot snapshot, Message.Part part) {
+        int add(List<Destination> destinations, Change change, Message.Marks marks) {
             int start = out.size();
             count++;
-            out.string(topic)
-                    .number(SNAPSHOTS.indexOf(snapshot))
-                    .number(part.number())
-                    .number(part.count());
+            addDestinations(destinations);
+            out.number(SNAPSHOTS.indexOf(marks.snapshot()))
+                    .number(marks.partial() ? 1 : 0)
+                    .number(marks.part())
+                    .number(marks.parts());
             out.number(COMMANDS.indexOf(change.command()));
             addColumns(change.columns());
             out.row(change.group()).number(change.rows().size());
             change.rows().forEach(this::addRow);
             return out.size() - start;
+        }
+
+        int count() {
+            return count;
         }
 
         byte[] toByteArray() {
@@ -84,6 +100,22 @@ final class BatchCodec {
             }
         }
 
+        /** Likewise. */
+        private void addDestinations(List<Destination> destinations) {
+            Integer known = audiences.putIfAbsent(destinations, audiences.size());
+            if (known != null) {
+                out.number(known);
+                return;
+            }
+            out.number(audiences.size() - 1).number(destinations.size());
+            for (Destination to : destinations) {
+                out.number(KINDS.indexOf(to.kind()))
+                        .string(to.name())
+                        .string(to.address())
+                        .string(to.subscribed());
+            }
+        }
+
         private void addRow(RowChange change) {
             if (change instanceof RowChange.Unchanged unchanged) {
                 out.number(UNCHANGED).row(unchanged.row());
@@ -97,22 +129,35 @@ final class BatchCodec {
         }
     }
 
-    static Batch read(long position, byte[] body) {
+    static Parcel read(long position, byte[] body) {
         var in = new Unpacker(body);
         String token = in.string();
         long sequence = in.number();
         var origin = new Message.Origin(
                 in.string(), in.string(), columns(in), in.string(), Instant.ofEpochMilli(in.number()));
         var layouts = new ArrayList<List<Column>>();
+        var audiences = new ArrayList<List<Destination>>();
         var messages = new ArrayList<Message>();
         while (in.hasMore()) {
-            String topic = in.string();
-            Message.Snapshot snapshot = SNAPSHOTS.get(in.smallNumber());
-            var part = new Message.Part(in.smallNumber(), in.smallNumber());
-            Change change = change(in, layouts);
-            messages.add(new Message(token + "-" + messages.size(), sequence++, origin, topic, change, snapshot, part));
+            List<Destination> destinations = destinations(in, audiences);
+            var marks = new Message.Marks(
+                    SNAPSHOTS.get(in.smallNumber()), in.number() == 1, in.smallNumber(), in.smallNumber());
+            messages.add(new Message(
+                    token + "-" + messages.size(), sequence++, origin, destinations, change(in, layouts), marks));
         }
-        return new Batch(position, token, origin, messages);
+        return new Parcel(position, token, origin, messages);
+    }
+
+    private static List<Destination> destinations(Unpacker in, List<List<Destination>> audiences) {
+        int audience = in.smallNumber();
+        if (audience == audiences.size()) {
+            var destinations = new ArrayList<Destination>();
+            for (int left = in.smallNumber(); left > 0; left--) {
+                destinations.add(new Destination(KINDS.get(in.smallNumber()), in.string(), in.string(), in.string()));
+            }
+            audiences.add(destinations);
+        }
+        return audiences.get(audience);
     }
 
     private static Change change(Unpacker in, List<List<Column>> layouts) {

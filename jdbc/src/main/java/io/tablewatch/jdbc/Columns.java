@@ -1,19 +1,19 @@
-package io.tablewatch.detector;
+package io.tablewatch.jdbc;
 
+import io.tablewatch.config.Failure;
 import io.tablewatch.config.Key;
 import io.tablewatch.config.Settings;
 import io.tablewatch.event.Column;
-import io.tablewatch.jdbc.ResultColumn;
 import java.util.HashSet;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /** Looks up and compares the columns of results. */
-final class Columns {
+public final class Columns {
     private Columns() {}
 
     /** @throws Failure if two columns have one name, since neither a message nor a setting could tell them apart */
-    static List<Column> of(List<ResultColumn> result, Settings settings, Key<?> statement) {
+    public static List<Column> of(List<ResultColumn> result, Settings settings, Key<?> statement) {
         var names = new HashSet<String>();
         for (ResultColumn column : result) {
             if (!names.add(column.column().name())) {
@@ -27,7 +27,7 @@ final class Columns {
     }
 
     /** The position of the column spelt so, else of the only one spelt so in another case, else -1. */
-    static int find(List<Column> columns, String written) {
+    public static int find(List<Column> columns, String written) {
         String name = written.replaceFirst("^[\"`\\[](.+)[\"`\\]]$", "$1");
         int exact = names(columns).indexOf(name);
         int[] alike = IntStream.range(0, columns.size())
@@ -37,20 +37,24 @@ final class Columns {
     }
 
     /** @throws Failure if the columns lack one of the names that the key gave */
-    static int[] require(List<Column> columns, List<String> wanted, Settings settings, Key<?> key) {
+    public static int[] require(List<Column> columns, List<String> wanted, Settings settings, Key<?> key) {
         for (String name : wanted) {
             if (find(columns, name) < 0) {
-                throw settings.failure(
-                        key,
-                        "names " + name + ", which the result lacks.",
-                        "Choose from: " + String.join(", ", names(columns)) + ".");
+                throw lacking(columns, name, settings, key);
             }
         }
         return wanted.stream().mapToInt(name -> find(columns, name)).toArray();
     }
 
+    public static Failure lacking(List<Column> columns, String name, Settings settings, Key<?> key) {
+        return settings.failure(
+                key,
+                "names " + name + ", which the result lacks.",
+                "Choose from: " + String.join(", ", names(columns)) + ".");
+    }
+
     /** The positions of all columns but the named ones. */
-    static int[] except(List<Column> columns, List<String> names) {
+    public static int[] except(List<Column> columns, List<String> names) {
         List<Integer> excluded = names.stream().map(name -> find(columns, name)).toList();
         return IntStream.range(0, columns.size())
                 .filter(i -> !excluded.contains(i))
@@ -58,21 +62,21 @@ final class Columns {
     }
 
     /** For each column, where one of that name stood before, or -1. */
-    static int[] positionsIn(List<Column> before, List<Column> columns) {
+    public static int[] positionsIn(List<Column> before, List<Column> columns) {
         List<String> known = names(before);
         return columns.stream().mapToInt(column -> known.indexOf(column.name())).toArray();
     }
 
-    static List<String> names(List<Column> columns) {
+    public static List<String> names(List<Column> columns) {
         return columns.stream().map(Column::name).toList();
     }
 
     /** Whether none was added, removed, moved or retyped. */
-    static boolean same(List<Column> before, List<Column> now) {
+    public static boolean same(List<Column> before, List<Column> now) {
         return before.size() == now.size() && onlyAppended(before, now);
     }
 
-    static boolean onlyAppended(List<Column> before, List<Column> now) {
+    public static boolean onlyAppended(List<Column> before, List<Column> now) {
         return before.size() <= now.size()
                 && IntStream.range(0, before.size()).allMatch(i -> same(before.get(i), now.get(i)));
     }

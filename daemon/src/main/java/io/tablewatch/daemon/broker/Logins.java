@@ -1,0 +1,95 @@
+package io.tablewatch.daemon.broker;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.tablewatch.publisher.Broker;
+import io.tablewatch.publisher.Subscription;
+import io.tablewatch.router.Node;
+import io.tablewatch.router.Topology;
+import java.security.MessageDigest;
+import java.security.Principal;
+import java.util.Optional;
+import java.util.Set;
+import javax.security.auth.Subject;
+import org.apache.activemq.artemis.core.security.CheckType;
+import org.apache.activemq.artemis.core.security.Role;
+import org.apache.activemq.artemis.spi.core.protocol.RemotingConnection;
+import org.apache.activemq.artemis.spi.core.security.ActiveMQSecurityManager5;
+import org.apache.activemq.artemis.spi.core.security.jaas.UserPrincipal;
+import org.jspecify.annotations.Nullable;
+
+/** Who may do what on the embedded broker: its own login anything, and a node no more than read its own destination. */
+final class Logins implements ActiveMQSecurityManager5 {
+    private record Operator(String getName) implements Principal {}
+
+    private final Broker own;
+    private final Topology topology;
+
+    Logins(Broker own, Topology topology) {
+        this.own = own;
+        this.topology = topology;
+    }
+
+    @Override
+    public @Nullable Subject authenticate(
+            @Nullable String user, @Nullable String password, RemotingConnection connection, String domain) {
+        if (user == null || password == null) {
+            return null;
+        }
+        var subject = new Subject();
+        subject.getPrincipals().add(new UserPrincipal(user));
+        if (user.equals(own.login()) && matches(own.password(), password)) {
+            subject.getPrincipals().add(new Operator(user));
+            return subject;
+        }
+        return node(user).filter(node -> matches(node.password(), password)).isPresent() ? subject : null;
+    }
+
+    /** @param resource an address, or {@code address::queue} */
+    @Override
+    public boolean authorize(@Nullable Subject subject, Set<Role> roles, CheckType check, String resource) {
+        return subject != null
+                && (!subject.getPrincipals(Operator.class).isEmpty()
+                        || subject.getPrincipals(UserPrincipal.class).stream()
+                                .flatMap(user -> node(user.getName()).stream())
+                                .anyMatch(node -> allows(node, check, resource.split("::", 2))));
+    }
+
+    @Override
+    public boolean validateUser(String user, String password) {
+        return false;
+    }
+
+    @Override
+    public boolean validateUserAndRole(String user, String password, Set<Role> roles, CheckType check) {
+        return false;
+    }
+
+    /** A node may add subscriptions of its own, but cannot take another's name or remove the one that is kept for it. */
+    private boolean allows(Node node, CheckType check, String[] addressAndQueue) {
+        String subscribed = topology.linkOf(node).subscribedBy(node);
+        String address = addressAndQueue[0];
+        boolean isOwn = address.equals(subscribed)
+                || (subscribed.endsWith(".#") && address.startsWith(subscribed.replace(".#", ".")));
+        String queue = addressAndQueue.length > 1 ? addressAndQueue[1] : "";
+        boolean isKept = queue.equals(Subscription.nameOf(node.id())) || queue.equals(subscribed);
+        boolean isReserved = queue.startsWith(Subscription.nameOf("")) || queue.startsWith(History.NAME);
+        return isOwn
+                && switch (check) {
+                    case CONSUME, BROWSE, CREATE_ADDRESS, DELETE_NON_DURABLE_QUEUE -> true;
+                    case CREATE_DURABLE_QUEUE -> isKept ? address.equals(subscribed) : !isReserved;
+                    case CREATE_NON_DURABLE_QUEUE, DELETE_DURABLE_QUEUE -> !isKept && !isReserved;
+                    default -> false;
+                };
+    }
+
+    private Optional<Node> node(String id) {
+        return topology.nodes().current().stream()
+                .filter(node -> node.id().equals(id) && !node.password().isEmpty())
+                .findFirst();
+    }
+
+    private static boolean matches(String expected, String given) {
+        return MessageDigest.isEqual(expected.getBytes(UTF_8), given.getBytes(UTF_8));
+    }
+}

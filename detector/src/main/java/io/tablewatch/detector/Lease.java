@@ -1,0 +1,32 @@
+package io.tablewatch.detector;
+
+import io.tablewatch.jdbc.Transaction;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The source's transaction for one commit. It is begun when it is first asked for, unless a scan has begun it. */
+final class Lease implements Supplier<Transaction>, AutoCloseable {
+    private final Source source;
+    private @Nullable Transaction transaction;
+
+    Lease(Source source) {
+        this.source = source;
+    }
+
+    @Override
+    public Transaction get() {
+        if (transaction == null) {
+            transaction = source.begin();
+        }
+        return transaction;
+    }
+
+    /** May be repeated. */
+    @Override
+    public void close() {
+        if (transaction != null) {
+            transaction.close();
+            transaction = null;
+        }
+    }
+}

@@ -1,0 +1,31 @@
+package io.tablewatch.jdbc;
+
+import io.tablewatch.event.Column;
+import java.util.List;
+
+final class H2Syntax extends Syntax {
+    H2Syntax() {
+        super("");
+    }
+
+    @Override
+    public String typedMark(Column column) {
+        return "CAST(? AS " + name(ColumnType.of(column)) + ")";
+    }
+
+    @Override
+    public String parameterTable(String alias, List<String> columns, int rows) {
+        return "(" + values(columns.size(), rows) + ") " + alias + "(" + String.join(", ", columns) + ")";
+    }
+
+    @Override
+    String name(ColumnType type) {
+        return switch (type.kind()) {
+            case TEXT -> type.precision() == 0 ? "VARCHAR" : super.name(type);
+            case BINARY -> "VARBINARY";
+            case TIME, TIMESTAMP -> type.kind() + "(9)";
+            case INSTANT -> "TIMESTAMP(9) WITH TIME ZONE";
+            default -> super.name(type);
+        };
+    }
+}

@@ -1,0 +1,39 @@
+package io.tablewatch.jdbc;
+
+import io.tablewatch.event.Column;
+import java.util.List;
+
+final class PostgresSyntax extends Syntax {
+    PostgresSyntax() {
+        super("");
+    }
+
+    /** The driver gives a type's own name, quoted if it is off the search path, or a name for an integer with a sequence. */
+    @Override
+    public String typedMark(Column column) {
+        String type = switch (column.type()) {
+            case "smallserial", "serial", "bigserial" -> "int8";
+            case "VARCHAR" -> "varchar";
+            default ->
+                column.type().startsWith("\"")
+                        ? column.type()
+                        : '"' + column.type().replace("\"", "\"\"") + '"';
+        };
+        return "CAST(? AS " + type + ")";
+    }
+
+    @Override
+    public String parameterTable(String alias, List<String> columns, int rows) {
+        return "(" + values(columns.size(), rows) + ") " + alias + "(" + String.join(", ", columns) + ")";
+    }
+
+    @Override
+    String name(ColumnType type) {
+        return switch (type.kind()) {
+            case TEXT -> type.precision() == 0 ? "TEXT" : super.name(type);
+            case BINARY -> "BYTEA";
+            case DECIMAL -> type.precision() == 0 ? "NUMERIC" : super.name(type);
+            default -> super.name(type);
+        };
+    }
+}

@@ -1,0 +1,41 @@
+package io.tablewatch.jdbc;
+
+import static java.util.stream.Collectors.joining;
+
+import io.tablewatch.event.Column;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+final class SqliteSyntax extends Syntax {
+    SqliteSyntax() {
+        super("");
+    }
+
+    @Override
+    public String typedMark(Column column) {
+        return "?";
+    }
+
+    @Override
+    public String parameterTable(String alias, List<String> columns, int rows) {
+        String names = IntStream.range(0, columns.size())
+                .mapToObj(i -> "column" + (i + 1) + " AS " + columns.get(i))
+                .collect(joining(", "));
+        return "(SELECT " + names + " FROM (" + values(columns.size(), rows) + ")) " + alias;
+    }
+
+    /** A DECIMAL column would round to fifteen digits. */
+    @Override
+    String name(ColumnType type) {
+        return switch (type.kind()) {
+            case TEXT, DECIMAL -> "TEXT";
+            default -> super.name(type);
+        };
+    }
+
+    @Override
+    Optional<String> retype(String column, ColumnType type) {
+        return Optional.empty();
+    }
+}

@@ -1,0 +1,68 @@
+package io.tablewatch.jdbc;
+
+import static java.util.stream.Collectors.joining;
+
+import io.tablewatch.event.Column;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+
+/** How the statements that tablewatch composes are spelt. This class is itself standard SQL. */
+public class Syntax {
+    private final String fromOneRow;
+
+    /** @param fromOneRow the clause, if any, that a SELECT of constants needs */
+    Syntax(String fromOneRow) {
+        this.fromOneRow = fromOneRow;
+    }
+
+    /** A SELECT of constants. */
+    public final String select(String expressions) {
+        return "SELECT " + expressions + fromOneRow;
+    }
+
+    /** A {@code ?} that has the column's type wherever it stands. */
+    public String typedMark(Column column) {
+        ColumnType type = ColumnType.of(column);
+        return "CAST(? AS " + (type.equals(ColumnType.of(ColumnType.Kind.TEXT)) ? "VARCHAR(4000)" : name(type)) + ")";
+    }
+
+    /** A table of text parameters for a FROM clause, which needs no right to create one. */
+    public String parameterTable(String alias, List<String> columns, int rows) {
+        String row =
+                select(columns.stream().map(name -> textMark() + " AS " + name).collect(joining(", ")));
+        return "(" + String.join(" UNION ALL ", Collections.nCopies(rows, row)) + ") " + alias;
+    }
+
+    final String textMark() {
+        return typedMark(Sql.Parameter.text("").column());
+    }
+
+    /** {@code VALUES (?, ?), (?, ?)}, which is planned much faster than a long UNION. */
+    final String values(int columns, int rows) {
+        String row = "(" + String.join(", ", Collections.nCopies(columns, textMark())) + ")";
+        return "VALUES " + String.join(", ", Collections.nCopies(rows, row));
+    }
+
+    /** The nearest type that a column of this database is described as, and that takes the same values. */
+    ColumnType storable(ColumnType type) {
+        return type;
+    }
+
+    String name(ColumnType type) {
+        return switch (type.kind()) {
+            case TEXT -> type.precision() == 0 ? "CLOB" : "VARCHAR(" + type.precision() + ")";
+            case BINARY -> "BLOB";
+            case DECIMAL ->
+                type.precision() == 0 ? "DECFLOAT" : "DECIMAL(" + type.precision() + ", " + type.scale() + ")";
+            case DOUBLE -> "DOUBLE PRECISION";
+            case INSTANT -> "TIMESTAMP WITH TIME ZONE";
+            case BOOLEAN, INTEGER, BIGINT, DATE, TIME, TIMESTAMP -> type.kind().name();
+        };
+    }
+
+    /** What follows {@code ALTER TABLE t} to change a column's type; empty where any column takes any value. */
+    Optional<String> retype(String column, ColumnType type) {
+        return Optional.of("ALTER COLUMN " + column + " SET DATA TYPE " + name(type));
+    }
+}

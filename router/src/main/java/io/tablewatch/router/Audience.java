@@ -1,0 +1,97 @@
+package io.tablewatch.router;
+
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A set of nodes, as their positions in a {@link Roster}. Its operations cost by its own size, not by the roster's. */
+final class Audience {
+    static final Audience NOBODY = new Audience(new int[0]);
+
+    private final int[] nodes;
+    private final int hash;
+
+    private Audience(int[] sorted) {
+        nodes = sorted;
+        hash = Arrays.hashCode(sorted);
+    }
+
+    static Audience of(IntStream nodes) {
+        int[] sorted = nodes.sorted().distinct().toArray();
+        return sorted.length == 0 ? NOBODY : new Audience(sorted);
+    }
+
+    static Audience union(Stream<Audience> audiences) {
+        List<Audience> all = audiences.toList();
+        return all.size() == 1 ? all.get(0) : of(all.stream().flatMapToInt(Audience::stream));
+    }
+
+    boolean isEmpty() {
+        return nodes.length == 0;
+    }
+
+    int size() {
+        return nodes.length;
+    }
+
+    int first() {
+        return nodes[0];
+    }
+
+    boolean has(int node) {
+        return Arrays.binarySearch(nodes, node) >= 0;
+    }
+
+    IntStream stream() {
+        return Arrays.stream(nodes);
+    }
+
+    void addTo(BitSet set) {
+        for (int node : nodes) {
+            set.set(node);
+        }
+    }
+
+    Audience plus(Audience other) {
+        if (size() < other.size()) {
+            return other.plus(this);
+        }
+        return other.minus(this).isEmpty() ? this : of(IntStream.concat(stream(), other.stream()));
+    }
+
+    Audience and(Audience other) {
+        return size() > other.size() ? other.and(this) : equals(other) ? this : where(other::has);
+    }
+
+    Audience minus(Audience other) {
+        return other.isEmpty() ? this : equals(other) ? NOBODY : where(node -> !other.has(node));
+    }
+
+    Audience where(IntPredicate test) {
+        if (nodes.length <= 1) {
+            return isEmpty() || test.test(nodes[0]) ? this : NOBODY;
+        }
+        int[] kept = new int[nodes.length];
+        int count = 0;
+        for (int node : nodes) {
+            if (test.test(node)) {
+                kept[count++] = node;
+            }
+        }
+        return count == nodes.length ? this : count == 0 ? NOBODY : new Audience(Arrays.copyOf(kept, count));
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Audience audience && hash == audience.hash && Arrays.equals(nodes, audience.nodes);
+    }
+
+    @Override
+    public int hashCode() {
+        return hash;
+    }
+}

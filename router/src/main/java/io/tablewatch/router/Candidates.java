@@ -1,0 +1,81 @@
+package io.tablewatch.router;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tablewatch.event.Value;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The enabled nodes of one group, indexed so that a rule finds its node without looking at the others. */
+final class Candidates {
+    /** What a rule can compare a value with. */
+    enum Attribute {
+        NODE_ID(Node::id),
+        EXTERNAL_ID(Node::externalId),
+        NODE_GROUP_ID(Node::group),
+        /** The external ids of the nodes that redirect to this one; for equality only. */
+        REDIRECT_NODE(Node::id);
+
+        @SuppressWarnings("ImmutableEnumChecker") // A method reference.
+        private final Function<Node, String> text;
+
+        Attribute(Function<Node, String> text) {
+            this.text = text;
+        }
+    }
+
+    private final String group;
+    private final List<Node> roster;
+    private final Audience all;
+    private final Map<Attribute, Map<Value, Audience>> indexes = new EnumMap<>(Attribute.class);
+
+    /** @param everyNode those outside the roster too, since they may redirect */
+    Candidates(String group, List<Node> roster, List<Node> everyNode) {
+        this.group = group;
+        this.roster = roster;
+        this.all = Audience.of(
+                IntStream.range(0, roster.size()).filter(i -> roster.get(i).isIn(group)));
+        for (Attribute attribute : List.of(Attribute.NODE_ID, Attribute.EXTERNAL_ID, Attribute.NODE_GROUP_ID)) {
+            indexes.put(
+                    attribute, index(all.stream().mapToObj(i -> Map.entry(attribute.text.apply(roster.get(i)), i))));
+        }
+        indexes.put(
+                Attribute.REDIRECT_NODE,
+                index(everyNode.stream()
+                        .flatMap(from -> with(Attribute.NODE_ID, Value.of(from.redirectTo())).stream()
+                                .mapToObj(to -> Map.entry(from.externalId(), to)))));
+    }
+
+    String group() {
+        return group;
+    }
+
+    Audience all() {
+        return all;
+    }
+
+    List<Node> nodes() {
+        return all.stream().mapToObj(roster::get).toList();
+    }
+
+    Audience with(Attribute attribute, Value value) {
+        return requireNonNull(indexes.get(attribute)).getOrDefault(value, Audience.NOBODY);
+    }
+
+    Audience where(Attribute attribute, Predicate<Value> test) {
+        return all.where(i -> test.test(Value.of(attribute.text.apply(roster.get(i)))));
+    }
+
+    private static Map<Value, Audience> index(Stream<Map.Entry<String, Integer>> entries) {
+        return entries.collect(Collectors.groupingBy(
+                entry -> Value.of(entry.getKey()),
+                Collectors.collectingAndThen(
+                        Collectors.toList(), same -> Audience.of(same.stream().mapToInt(Map.Entry::getValue)))));
+    }
+}

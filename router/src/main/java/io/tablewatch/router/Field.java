@@ -1,0 +1,26 @@
+package io.tablewatch.router;
+
+import io.tablewatch.event.Column;
+import io.tablewatch.event.Row;
+import io.tablewatch.event.Value;
+import io.tablewatch.jdbc.Database;
+
+/** A column as a rule reads it: its new or its old value, less the padding of a CHAR. */
+record Field(int position, boolean isOld, Column column, boolean isPadded) {
+
+    Field(int position, boolean isOld, Column column, Database database) {
+        this(position, isOld, column, database.pads(column));
+    }
+
+    Value of(RowEvent event) {
+        return isOld ? event.old().map(this::of).orElse(Value.NULL) : of(event.row());
+    }
+
+    Value of(Row row) {
+        return isPadded ? row.get(position).unpadded() : row.get(position);
+    }
+
+    boolean differsIn(RowEvent update) {
+        return !of(update.row()).equals(of(update.old().orElseThrow()));
+    }
+}

@@ -1,0 +1,132 @@
+package io.tablewatch.router;
+
+import io.tablewatch.config.Failure;
+import io.tablewatch.event.RowChange;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Runs the node routers of a watch on rows, for one pass. */
+final class Judge {
+    /** A rule failed on a row of a router that parks such groups. */
+    static final class Parking extends RuntimeException {
+        Parking(String reason) {
+            super(reason);
+        }
+    }
+
+    /** Is told each choice of nodes. */
+    @FunctionalInterface
+    interface Witness {
+        void chose(NodeRouter router, Audience nodes);
+    }
+
+    /** @param delivers false on a route-only link, where the rule runs and its answer is dropped */
+    private record Bound(NodeRouter router, Rule.Selector selector, Candidates candidates, boolean delivers) {}
+
+    private final List<Bound> routers;
+    private final Predicate<RowEvent> condition;
+    private final Audience newcomers;
+    private final boolean allAreNew;
+    private final Witness witness;
+
+    Judge(
+            List<NodeRouter> routers,
+            Scope scope,
+            Roster roster,
+            Audience newcomers,
+            Predicate<RowEvent> condition,
+            Witness witness) {
+        this.routers = routers.stream()
+                .map(router -> {
+                    Candidates candidates = roster.candidates(router.targetGroup());
+                    boolean delivers = !candidates.all().isEmpty()
+                            && roster.reached().has(candidates.all().first());
+                    return new Bound(router, router.bind(scope, candidates), candidates, delivers);
+                })
+                .toList();
+        this.condition = condition;
+        this.newcomers = newcomers;
+        this.allAreNew =
+                !newcomers.isEmpty() && newcomers.size() == roster.reached().size();
+        this.witness = witness;
+    }
+
+    void probe() {
+        routers.forEach(bound -> ask(bound, () -> {
+            bound.selector().probe();
+            return Audience.NOBODY;
+        }));
+    }
+
+    /** The placing rules, and digests of what they read; an empty one where there is no telling. */
+    Stream<Optional<String>> placementBasis() {
+        return routers.stream()
+                .filter(bound -> bound.router().places())
+                .map(bound -> bound.selector().fingerprint().map(data -> bound.router() + data));
+    }
+
+    /** A newcomer has never seen the row, so for it filters and the condition judge the row as an insert. */
+    Verdict judge(RowChange change, Audience before) {
+        boolean changed = !(change instanceof RowChange.Unchanged);
+        RowEvent event = RowEvent.of(change);
+        RowEvent asInsert = change instanceof RowChange.Added
+                ? event
+                : change.after().map(RowEvent::insert).orElse(null);
+        boolean admitted = !changed || condition.test(event);
+        Audience after = Audience.NOBODY;
+        Audience told = Audience.NOBODY;
+        Audience shown = Audience.NOBODY;
+        for (Bound bound : routers) {
+            if (bound.router().places()) {
+                after = asInsert == null ? after : after.plus(select(bound, asInsert));
+                continue;
+            }
+            if (asInsert != null
+                    && !newcomers.isEmpty()
+                    && bound.router().syncsOn(RowEvent.Kind.INSERT)
+                    && condition.test(asInsert)) {
+                shown = shown.plus(amongNewcomers(select(bound, asInsert)));
+            }
+            if (changed && admitted && !allAreNew && bound.router().syncsOn(event.kind())) {
+                Audience chosen = select(bound, event).minus(newcomers);
+                Audience knowing = chosen.isEmpty() || event.kind() != RowEvent.Kind.UPDATE
+                        ? chosen
+                        : chosen.and(ask(bound, () -> bound.selector().mayKnowOld(event, bound.candidates())));
+                told = told.plus(knowing);
+                shown = shown.plus(chosen.minus(knowing));
+            }
+        }
+        boolean gains = asInsert != null && !after.minus(before).isEmpty();
+        if (gains && !(changed ? admitted : condition.test(asInsert))) {
+            after = after.and(before);
+        }
+        return new Verdict(change, admitted, before, after, told, shown);
+    }
+
+    private Audience amongNewcomers(Audience audience) {
+        return allAreNew ? audience : audience.and(newcomers);
+    }
+
+    private Audience select(Bound bound, RowEvent event) {
+        Audience chosen = ask(bound, () -> bound.selector().select(event));
+        witness.chose(bound.router(), chosen);
+        return bound.delivers() ? chosen : Audience.NOBODY;
+    }
+
+    private static Audience ask(Bound bound, Supplier<Audience> question) {
+        try {
+            return question.get();
+        } catch (Rule.RowFailure e) {
+            String reason = "The router " + bound.router().name() + " " + e.getMessage();
+            throw bound.router().parks()
+                    ? new Parking(reason)
+                    : Failure.operation(
+                            reason,
+                            "Nothing is lost. Correct the rule or the row; or set router."
+                                    + bound.router().name() + ".onError=park to let other groups go on.");
+        }
+    }
+}

@@ -1,0 +1,188 @@
+package io.tablewatch.router;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tablewatch.event.Packer;
+import io.tablewatch.event.Unpacker;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * What the routing of a watch remembers: who has had a snapshot, and the sets of nodes that rows are placed at. A
+ * stored row names its set by number, 0 being nobody, so that a row for 5,000 nodes costs a byte. Not thread-safe.
+ */
+final class Ledger {
+    /** Stands for the watch's own topic among the node ids. */
+    static final String TOPIC = "";
+
+    private static final String GONE = "";
+
+    private final Roster roster;
+    /** For each node that was ever served: how, or {@link #GONE}. */
+    private final Map<String, String> services = new LinkedHashMap<>();
+
+    private final Map<String, String> currentServices = new LinkedHashMap<>();
+    private final Map<String, Integer> positions = new HashMap<>();
+    private final List<Audience> audiences = new ArrayList<>(List.of(Audience.NOBODY));
+    private final Map<Audience, Integer> numbers = new HashMap<>(Map.of(Audience.NOBODY, 0));
+    private final BitSet free = new BitSet();
+    private final BitSet used = new BitSet();
+
+    private byte[] stored;
+    private String fingerprint = "";
+    private Set<String> owed;
+    private Set<String> newcomerIds;
+    private Audience newcomers;
+    private boolean changed;
+
+    /** Stored sets lose the nodes that start afresh, and those that nothing is placed at any more. */
+    Ledger(byte[] stored, Roster roster, boolean hasTopic, Predicate<String> resendTo) {
+        this.stored = stored;
+        this.roster = roster;
+        roster.reached().stream().forEach(i -> {
+            currentServices.put(roster.node(i).id(), roster.service(i));
+            positions.put(roster.node(i).id(), i);
+        });
+        if (hasTopic) {
+            currentServices.put(TOPIC, "topic");
+        }
+        var in = new Unpacker(stored);
+        if (in.hasMore()) {
+            fingerprint = in.string();
+            IntStream.range(0, in.smallNumber()).forEach(i -> services.put(in.string(), in.string()));
+        }
+        newcomerIds = currentServices.keySet().stream()
+                .filter(id -> resendTo.test(id) || !Objects.equals(currentServices.get(id), services.get(id)))
+                .collect(Collectors.toSet());
+        owed = newcomerIds.stream()
+                .filter(id -> resendTo.test(id) || services.containsKey(id))
+                .collect(Collectors.toSet());
+        newcomers =
+                roster.reached().where(i -> newcomerIds.contains(roster.node(i).id()));
+
+        int[] positionNow = services.keySet().stream()
+                .mapToInt(id -> newcomerIds.contains(id) ? -1 : positions.getOrDefault(id, -1))
+                .toArray();
+        while (in.hasMore()) {
+            int sizePlusOne = in.smallNumber();
+            int[] members = IntStream.range(1, sizePlusOne)
+                    .map(i -> positionNow[in.smallNumber()])
+                    .toArray();
+            free.set(audiences.size(), sizePlusOne == 0);
+            audiences.add(Audience.of(Arrays.stream(members).filter(i -> i >= 0 && roster.isPlaced(i))));
+            numbers.putIfAbsent(audiences.get(audiences.size() - 1), audiences.size() - 1);
+        }
+        changed = !newcomerIds.isEmpty()
+                || services.entrySet().stream()
+                        .anyMatch(node -> !node.getValue().equals(currentServices.getOrDefault(node.getKey(), GONE)));
+    }
+
+    /** Whether it stands for exactly this memory and roster, and can serve another pass. */
+    @SuppressWarnings("ReferenceEquality")
+    boolean isOf(byte[] memory, Roster current) {
+        return stored == memory && roster == current && !changed;
+    }
+
+    /** The nodes that get a snapshot in this pass. */
+    Audience newcomers() {
+        return newcomers;
+    }
+
+    boolean hasNewcomers() {
+        return !newcomerIds.isEmpty();
+    }
+
+    boolean isNewcomer(String id) {
+        return newcomerIds.contains(id);
+    }
+
+    /** Whether a newcomer may hold rows from before, and so must see its snapshot end even if that is empty. */
+    boolean isOwedAnEnd(String id) {
+        return owed.contains(id);
+    }
+
+    /** Of all that the stored placement followed from. */
+    String fingerprint() {
+        return fingerprint;
+    }
+
+    Audience audience(int number) {
+        used.set(number);
+        return audiences.get(number);
+    }
+
+    int numberOf(Audience audience) {
+        Integer number = numbers.get(audience);
+        if (number == null) {
+            number = free.isEmpty() ? audiences.size() : free.nextSetBit(0);
+            free.clear(number);
+            if (number == audiences.size()) {
+                audiences.add(audience);
+            }
+            audiences.set(number, audience);
+            numbers.put(audience, number);
+            changed = true;
+        }
+        used.set(number);
+        return number;
+    }
+
+    /** Starts to count which sets are in use, for a pass over every group. */
+    void beginFullPass() {
+        used.clear();
+    }
+
+    /** Notes that every row is now placed under this fingerprint. Sets that the pass never met are free again. */
+    void endFullPass(String newFingerprint) {
+        changed |= !newFingerprint.equals(fingerprint);
+        fingerprint = newFingerprint;
+        for (int number = used.nextClearBit(1); number < audiences.size(); number = used.nextClearBit(number + 1)) {
+            if (!free.get(number)) {
+                numbers.remove(audiences.set(number, Audience.NOBODY), number);
+                free.set(number);
+                changed = true;
+            }
+        }
+    }
+
+    /** Ends a pass, after which nobody is a newcomer. Returns what to store. */
+    byte[] close() {
+        if (changed) {
+            services.replaceAll((id, service) -> GONE);
+            services.putAll(currentServices);
+            stored = pack();
+            newcomerIds = Set.of();
+            owed = Set.of();
+            newcomers = Audience.NOBODY;
+            changed = false;
+        }
+        return stored;
+    }
+
+    private byte[] pack() {
+        var out = new Packer().string(fingerprint).number(services.size());
+        var indexes = new HashMap<String, Integer>();
+        services.forEach((id, service) -> {
+            out.string(id).string(service);
+            indexes.put(id, indexes.size());
+        });
+        for (int number = 1; number < audiences.size(); number++) {
+            Audience audience = audiences.get(number);
+            out.number(free.get(number) ? 0 : audience.size() + 1);
+            audience.stream()
+                    .forEach(i ->
+                            out.number(requireNonNull(indexes.get(roster.node(i).id()))));
+        }
+        return out.toByteArray();
+    }
+}

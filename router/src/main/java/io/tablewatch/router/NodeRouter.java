@@ -1,0 +1,110 @@
+package io.tablewatch.router;
+
+import io.tablewatch.config.Failure;
+import io.tablewatch.config.Settings;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** A router that selects nodes, for one watch. Not thread-safe. */
+public final class NodeRouter {
+    public enum OnError {
+        STOP,
+        PARK
+    }
+
+    private final Settings settings;
+    private final Rule rule;
+    private final String targetGroup;
+    private final Set<RowEvent.Kind> syncOn;
+    private final boolean places;
+
+    /** @throws Failure if the expression is wrong, or the keys contradict each other */
+    NodeRouter(Settings settings, String targetGroup) {
+        this.settings = settings;
+        this.rule = parse(settings);
+        this.targetGroup = targetGroup;
+        this.syncOn = settings.get(RouterKeys.SYNC_ON);
+        boolean judgesChanges = syncOn.size() < RowEvent.Kind.values().length || mentionsOldValues(settings);
+        this.places = settings.find(RouterKeys.RETRACT).orElse(rule.placesByDefault() && !judgesChanges);
+        if (places && syncOn.size() < RowEvent.Kind.values().length) {
+            throw settings.failure(
+                    RouterKeys.RETRACT,
+                    "needs every kind of change, but syncOn leaves one out.",
+                    "Remove one of the two.");
+        }
+    }
+
+    public String name() {
+        return settings.name();
+    }
+
+    public String targetGroup() {
+        return targetGroup;
+    }
+
+    /** Whether nodes hold exactly the rows that the rule gives them. Otherwise it is a filter, which judges each change alone. */
+    public boolean places() {
+        return places;
+    }
+
+    boolean usesSource() {
+        return rule.usesSource();
+    }
+
+    boolean syncsOn(RowEvent.Kind kind) {
+        return syncOn.contains(kind);
+    }
+
+    boolean parks() {
+        return settings.get(RouterKeys.ON_ERROR) == OnError.PARK;
+    }
+
+    Rule.Selector bind(Scope scope, Candidates candidates) {
+        Rule.Selector selector = rule.bind(scope, candidates);
+        if (places && selector.fields().stream().anyMatch(Field::isOld)) {
+            throw settings.failure(
+                    RouterKeys.RETRACT,
+                    "cannot place rows by their old values.",
+                    "Set it to false, or read no OLD_ column.");
+        }
+        return selector;
+    }
+
+    @Override
+    public String toString() {
+        return "%s to %s: %s"
+                .formatted(
+                        settings.get(RouterKeys.TYPE).name().toLowerCase(Locale.ROOT),
+                        targetGroup,
+                        settings.find(RouterKeys.EXPRESSION).orElse("every row"));
+    }
+
+    private static boolean mentionsOldValues(Settings settings) {
+        return Pattern.compile("(?i)\\bOLD_")
+                .matcher(settings.find(RouterKeys.EXPRESSION).orElse("").replaceAll("'[^']*+'", ""))
+                .find();
+    }
+
+    private static Rule parse(Settings settings) {
+        RouterType type = settings.get(RouterKeys.TYPE);
+        if (type == RouterType.DEFAULT && settings.isOwn(RouterKeys.EXPRESSION)) {
+            throw settings.failure(
+                    RouterKeys.EXPRESSION,
+                    "would be ignored, and every row sent to every node.",
+                    "Set the router's type.");
+        }
+        try {
+            return switch (type) {
+                case DEFAULT -> new DefaultRule();
+                case COLUMN -> new ColumnRule(settings);
+                case LOOKUPTABLE -> new LookupRule(settings);
+                case SUBSELECT -> new SubselectRule(settings);
+                case BSH -> new ScriptRule(settings);
+                case XML, AUDIT -> throw new IllegalStateException(type + " selects no nodes");
+            };
+        } catch (IllegalArgumentException e) {
+            throw settings.failure(RouterKeys.EXPRESSION, "is not valid.", Failure.reason(e));
+        }
+    }
+}

@@ -1,0 +1,99 @@
+package io.tablewatch.router;
+
+import io.tablewatch.config.Settings;
+import io.tablewatch.event.Column;
+import io.tablewatch.event.Row;
+import io.tablewatch.jdbc.Columns;
+import io.tablewatch.jdbc.Database;
+import io.tablewatch.jdbc.DatabaseKeys;
+import io.tablewatch.jdbc.Sql;
+import io.tablewatch.jdbc.Transaction;
+import java.sql.SQLException;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** The nodes of the file, or those that {@code nodes.statement} gave last. Thread-safe. */
+public final class Nodes {
+    private final Settings process;
+    private volatile List<Node> current;
+
+    Nodes(Settings process, List<Node> configured) {
+        this.process = process;
+        this.current = sorted(configured);
+    }
+
+    /** In the order of their ids. The same list for as long as they are the same. */
+    public List<Node> current() {
+        return current;
+    }
+
+    public boolean areSelected() {
+        return process.find(RouterKeys.NODES_STATEMENT).isPresent();
+    }
+
+    /** Runs the statement, if there is one. A read that fails changes nothing. */
+    public synchronized void refresh(Database database) {
+        Optional<String> statement = process.find(RouterKeys.NODES_STATEMENT);
+        if (statement.isEmpty()) {
+            return;
+        }
+        try (Transaction transaction =
+                database.read(database.defaultIsolation(false), process.get(DatabaseKeys.QUERY_TIMEOUT))) {
+            List<Node> read = sorted(nodesOf(transaction.fetch(Sql.of(statement.get()), 0), database));
+            if (!read.equals(current)) {
+                current = read;
+            }
+        } catch (SQLException e) {
+            throw database.failure(RouterKeys.NODES_STATEMENT.name(), e);
+        }
+    }
+
+    private List<Node> nodesOf(Transaction.Result result, Database database) {
+        List<Column> columns = result.model();
+        Function<String, Function<Row, String>> text = names -> Stream.of(names.split(" "))
+                .map(name -> Columns.find(columns, name))
+                .filter(position -> position >= 0)
+                .findFirst()
+                .<Function<Row, String>>map(
+                        position -> row -> new Field(position, false, columns.get(position), database)
+                                .of(row)
+                                .text())
+                .orElse(row -> "");
+        Function<Row, String> id = text.apply("node_id nodeId id");
+        Function<Row, String> group = text.apply("node_group_id group_id node_group group");
+        Function<Row, String> externalId = text.apply("external_id externalId");
+        Function<Row, String> enabled = text.apply("enabled sync_enabled");
+        Function<Row, String> redirectTo = text.apply("redirect_to redirectTo");
+        Function<Row, String> password = text.apply("password node_password");
+
+        var nodes = new LinkedHashMap<String, Node>();
+        for (Row row : result.rows()) {
+            var node = new Node(
+                    id.apply(row),
+                    group.apply(row),
+                    externalId.apply(row).isEmpty() ? id.apply(row) : externalId.apply(row),
+                    !enabled.apply(row).matches("(?i)0|f|false|n|no|off"),
+                    redirectTo.apply(row),
+                    password.apply(row));
+            if (node.id().isEmpty() || node.group().isEmpty()) {
+                throw process.failure(
+                        RouterKeys.NODES_STATEMENT,
+                        "gave a node with no node_id or no node_group_id.",
+                        "Select both, under these names, and never NULL.");
+            }
+            if (nodes.put(node.id(), node) != null) {
+                throw process.failure(
+                        RouterKeys.NODES_STATEMENT, "gave the node " + node + " twice.", "Make node_id unique.");
+            }
+        }
+        return List.copyOf(nodes.values());
+    }
+
+    private static List<Node> sorted(List<Node> nodes) {
+        return nodes.stream().sorted(Comparator.comparing(Node::id)).toList();
+    }
+}

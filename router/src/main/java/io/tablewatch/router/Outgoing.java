@@ -1,0 +1,71 @@
+package io.tablewatch.router;
+
+import io.tablewatch.event.Change;
+import io.tablewatch.event.Column;
+import io.tablewatch.event.Command;
+import io.tablewatch.event.RowChange;
+import io.tablewatch.jdbc.Columns;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Builds what is sent out of what was routed: without {@code EXTERNAL_DATA}, and under the command that its rows call for. */
+final class Outgoing {
+    private static final String EXTERNAL_DATA = "EXTERNAL_DATA";
+
+    private final List<Column> columns;
+    private final int @Nullable [] kept;
+
+    /** @param routed whether the watch has routers, for which alone that column is meant */
+    Outgoing(List<Column> all, boolean routed) {
+        kept = routed && Columns.find(all, EXTERNAL_DATA) >= 0 ? Columns.except(all, List.of(EXTERNAL_DATA)) : null;
+        columns = kept == null ? all : Arrays.stream(kept).mapToObj(all::get).toList();
+    }
+
+    List<Column> columns() {
+        return columns;
+    }
+
+    /**
+     * The event of a consumer whose rows of the group are these; none if none of them has changed.
+     *
+     * @param partial leaves the unchanged rows out
+     */
+    Optional<Change> event(Change whole, List<RowChange> rows, boolean partial) {
+        var current = new ArrayList<RowChange>(rows.size());
+        var removed = new ArrayList<RowChange>(0);
+        boolean changed = false;
+        boolean had = false;
+        boolean has = false;
+        for (RowChange row : rows) {
+            RowChange sent = sent(row);
+            boolean unchanged = sent instanceof RowChange.Unchanged;
+            changed |= !unchanged;
+            had |= !(sent instanceof RowChange.Added);
+            has |= !(sent instanceof RowChange.Removed);
+            if (!unchanged || !partial) {
+                (sent instanceof RowChange.Removed ? removed : current).add(sent);
+            }
+        }
+        current.addAll(removed);
+        Command command = whole.command() == Command.DROP ? Command.DROP : Command.of(whole.group(), had, has);
+        return changed ? Optional.of(new Change(command, columns, whole.group(), current)) : Optional.empty();
+    }
+
+    Change whole(Change change) {
+        return kept == null
+                ? change
+                : new Change(
+                        change.command(),
+                        columns,
+                        change.group(),
+                        change.rows().stream().map(this::sent).toList());
+    }
+
+    RowChange sent(RowChange change) {
+        int[] positions = kept;
+        return positions == null ? change : change.map(row -> row.select(positions));
+    }
+}

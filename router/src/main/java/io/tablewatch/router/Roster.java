@@ -1,0 +1,105 @@
+package io.tablewatch.router;
+
+import static java.util.stream.Collectors.joining;
+
+import io.tablewatch.event.Change;
+import io.tablewatch.event.Destination;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiPredicate;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.apache.commons.codec.digest.DigestUtils;
+
+/** The nodes that the routers of one watch can select, numbered for {@link Audience}s, and how each is served. */
+final class Roster {
+    private final List<Node> everyNode;
+    private final List<Node> nodes;
+    private final List<Link> links;
+    private final Map<String, Candidates> groups = new HashMap<>();
+    private final Audience reached;
+    private final Audience placed;
+    private final Audience partial;
+    private final String fingerprint;
+    private final Map<Audience, List<Destination>> fixedDestinations = new HashMap<>();
+
+    /** @param conditional whether the watch has a sync condition, which can hold back part of any group */
+    Roster(List<Node> everyNode, List<NodeRouter> routers, Function<Node, Link> linkOf, boolean conditional) {
+        this.everyNode = everyNode;
+        BiPredicate<Node, Predicate<NodeRouter>> hasRouter = (node, kind) ->
+                routers.stream().anyMatch(router -> node.isIn(router.targetGroup()) && kind.test(router));
+        nodes = everyNode.stream()
+                .filter(node -> node.enabled() && hasRouter.test(node, any -> true))
+                .toList();
+        links = nodes.stream().map(linkOf).toList();
+        reached = Audience.of(
+                IntStream.range(0, nodes.size()).filter(i -> links.get(i).action() != Link.Action.ROUTE_ONLY));
+        placed = reached.where(i -> hasRouter.test(nodes.get(i), NodeRouter::places));
+        partial = reached.where(i -> conditional || hasRouter.test(nodes.get(i), router -> !router.places()));
+        fingerprint = DigestUtils.sha256Hex(everyNode.stream()
+                .map(node -> List.of(node.id(), node.group(), node.externalId(), node.enabled(), node.redirectTo())
+                        .toString())
+                .collect(joining("\n")));
+    }
+
+    /** Whether it was made from this very list. */
+    @SuppressWarnings("ReferenceEquality")
+    boolean isOf(List<Node> current) {
+        return everyNode == current;
+    }
+
+    String fingerprint() {
+        return fingerprint;
+    }
+
+    Node node(int position) {
+        return nodes.get(position);
+    }
+
+    Candidates candidates(String group) {
+        return groups.computeIfAbsent(group, unused -> new Candidates(group, nodes, everyNode));
+    }
+
+    /** Those whose link carries messages. */
+    Audience reached() {
+        return reached;
+    }
+
+    /** Those whose messages must not replace a group. */
+    Audience partial() {
+        return partial;
+    }
+
+    boolean isPlaced(int position) {
+        return placed.has(position);
+    }
+
+    /** When this changes, what the node has received is no base for what it will receive. Never empty. */
+    String service(int position) {
+        Link link = links.get(position);
+        return link.action() + " " + link.template() + (isPlaced(position) ? " placed" : "")
+                + (partial.has(position) ? " partial" : "");
+    }
+
+    List<Destination> destinations(Audience audience, String watch, String table, Change change) {
+        List<Destination> known = fixedDestinations.get(audience);
+        if (known != null) {
+            return known;
+        }
+        List<Destination> destinations = audience.stream()
+                .mapToObj(i -> links.get(i)
+                        .destination(
+                                nodes.get(i),
+                                links.get(i)
+                                        .template()
+                                        .expand(watch, table, nodes.get(i).id(), change)))
+                .toList();
+        if (audience.stream().allMatch(i -> links.get(i).template().isOnePerNode())
+                && fixedDestinations.size() < 2 * nodes.size()) {
+            fixedDestinations.put(audience, destinations);
+        }
+        return destinations;
+    }
+}

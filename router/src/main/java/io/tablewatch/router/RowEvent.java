@@ -1,0 +1,33 @@
+package io.tablewatch.router;
+
+import io.tablewatch.event.Row;
+import io.tablewatch.event.RowChange;
+import java.util.Optional;
+
+/**
+ * A row's change as rules see it.
+ *
+ * @param row what {@code COL} reads: the new row, or the old one of a delete
+ * @param old what {@code OLD_COL} reads; empty for an insert
+ */
+public record RowEvent(Kind kind, Row row, Optional<Row> old) {
+    public enum Kind {
+        INSERT,
+        UPDATE,
+        DELETE
+    }
+
+    static RowEvent insert(Row row) {
+        return new RowEvent(Kind.INSERT, row, Optional.empty());
+    }
+
+    static RowEvent of(RowChange change) {
+        Kind kind = change.before().isEmpty() ? Kind.INSERT : change.after().isEmpty() ? Kind.DELETE : Kind.UPDATE;
+        return new RowEvent(kind, change.latest(), change.before());
+    }
+
+    /** The update that would undo this one. */
+    RowEvent reversed() {
+        return new RowEvent(kind, old.orElseThrow(), Optional.of(row));
+    }
+}

@@ -1,0 +1,41 @@
+package io.tablewatch.router;
+
+import io.tablewatch.config.Key;
+import io.tablewatch.config.Settings;
+import io.tablewatch.event.Column;
+import io.tablewatch.jdbc.Columns;
+import io.tablewatch.jdbc.Database;
+import io.tablewatch.jdbc.Transaction;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/**
+ * What the rules of a watch can read during one pass.
+ *
+ * @param source the poll's transaction
+ */
+record Scope(
+        String table, List<Column> columns, List<String> ignored, Database database, Supplier<Transaction> source) {
+    private static final String OLD = "OLD_";
+
+    /** {@code NAME} or {@code OLD_NAME}, in any letter case. A column that is really called so comes first. */
+    Optional<Field> find(String name) {
+        int position = Columns.find(columns, name);
+        boolean isOld = position < 0 && name.regionMatches(true, 0, OLD, 0, OLD.length());
+        int found = isOld ? Columns.find(columns, name.substring(OLD.length())) : position;
+        return found < 0 ? Optional.empty() : Optional.of(new Field(found, isOld, columns.get(found), database));
+    }
+
+    /** @throws Failure that points at the key, if there is no such column or its changes go unnoticed */
+    Field require(String name, Settings settings, Key<?> key) {
+        Field field = find(name).orElseThrow(() -> Columns.lacking(columns, name, settings, key));
+        if (ignored.stream().anyMatch(other -> Columns.find(columns, other) == field.position())) {
+            throw settings.failure(
+                    key,
+                    "reads " + name + ", which the watch ignores.",
+                    "Take it out of changeDetector.ignoreColumns.");
+        }
+        return field;
+    }
+}

@@ -1,0 +1,45 @@
+package io.tablewatch.router;
+
+import io.tablewatch.config.Settings;
+import io.tablewatch.jdbc.NamedSql;
+import io.tablewatch.jdbc.Sql;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+
+/** {@code changeDetector.syncCondition}, for one pass. */
+final class SyncCondition {
+    private final Scope scope;
+    private final RowSql<Boolean> sql;
+    private final String statement;
+
+    SyncCondition(Settings watch, Scope scope) {
+        this.scope = scope;
+        sql = new RowSql<>(
+                new NamedSql(watch.get(RouterKeys.SYNC_CONDITION)), scope, Map.of(), watch, RouterKeys.SYNC_CONDITION);
+        statement = scope.database().syntax().select("CASE WHEN " + sql.condition() + " THEN 1 ELSE 0 END");
+    }
+
+    boolean admits(RowEvent event) {
+        return sql.answer(event, this::ask);
+    }
+
+    void probe() {
+        ask(sql.nulls());
+    }
+
+    private boolean ask(List<Sql.Parameter> values) {
+        try {
+            return scope.source()
+                    .get()
+                    .fetch(new Sql(statement, values), 0)
+                    .rows()
+                    .get(0)
+                    .get(0)
+                    .text()
+                    .equals("1");
+        } catch (SQLException e) {
+            throw scope.database().failure(RouterKeys.SYNC_CONDITION.name(), e);
+        }
+    }
+}

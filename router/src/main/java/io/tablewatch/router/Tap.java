@@ -1,0 +1,32 @@
+package io.tablewatch.router;
+
+import io.tablewatch.config.Settings;
+import java.util.List;
+import java.util.Set;
+
+/** A router that adds an output for a watch's row changes, and takes none away: {@code xml} or {@code audit}. */
+public record Tap(Settings settings, RouterType type, Set<RowEvent.Kind> syncOn) {
+
+    static Tap of(Settings settings) {
+        var tap = new Tap(settings, settings.get(RouterKeys.TYPE), settings.get(RouterKeys.SYNC_ON));
+        if (tap.type == RouterType.XML && tap.groupBy().isEmpty()) {
+            throw settings.failure(RouterKeys.EXPRESSION, "is missing.", "List the columns to group rows by.");
+        }
+        return tap;
+    }
+
+    public String name() {
+        return settings.name();
+    }
+
+    List<String> groupBy() {
+        return settings.find(RouterKeys.EXPRESSION)
+                .map(columns -> List.of(columns.split("\\s*,\\s*")))
+                .orElse(List.of());
+    }
+
+    public TopicTemplate template() {
+        return settings.find(RouterKeys.XML_TOPIC)
+                .orElseGet(() -> new TopicTemplate(TopicTemplate.ROOT + ".xml." + name(), false));
+    }
+}

@@ -1,0 +1,71 @@
+package io.tablewatch.router;
+
+import io.tablewatch.event.Change;
+import io.tablewatch.event.Command;
+import io.tablewatch.event.Destination;
+import io.tablewatch.event.Routing;
+import io.tablewatch.event.Row;
+import io.tablewatch.event.RowChange;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** Gathers the row changes of one pass for an {@code xml} or {@code audit} router, in messages of a bounded size. */
+final class TapOutput {
+    private static final int MAX_GATHERED_BYTES = 1 << 20;
+    private static final int OVERHEAD_PER_ROW = 64;
+
+    private final Tap tap;
+    private final List<Field> groupBy;
+    private final Outgoing outgoing;
+    private final Function<Change, Destination> destination;
+    private final Consumer<Routing.Delivery> out;
+    private final Map<Row, List<RowChange>> gathered = new LinkedHashMap<>();
+    private long bytes;
+
+    TapOutput(Tap tap, String watch, Scope scope, Outgoing outgoing, Consumer<Routing.Delivery> out) {
+        this.tap = tap;
+        this.outgoing = outgoing;
+        this.out = out;
+        if (tap.type() == RouterType.AUDIT) {
+            groupBy = List.of();
+            destination = change -> new Destination(Destination.Kind.AUDIT, tap.name(), "", "");
+        } else {
+            groupBy = tap.groupBy().stream()
+                    .map(name -> scope.require(name, tap.settings(), RouterKeys.EXPRESSION))
+                    .toList();
+            TopicTemplate template = tap.template();
+            destination = change -> new Destination(
+                    Destination.Kind.BATCH_XML, tap.name(), template.expand(watch, scope.table(), "", change), "");
+        }
+    }
+
+    void add(RowChange change) {
+        RowChange sent = outgoing.sent(change);
+        RowEvent event = RowEvent.of(change);
+        if (sent instanceof RowChange.Unchanged || !tap.syncOn().contains(event.kind())) {
+            return;
+        }
+        gathered.computeIfAbsent(
+                        Row.of(groupBy.stream().map(field -> field.of(event)).toList()), unused -> new ArrayList<>())
+                .add(sent);
+        bytes += OVERHEAD_PER_ROW + sent.latest().packedSize();
+        if (bytes >= MAX_GATHERED_BYTES) {
+            flush();
+        }
+    }
+
+    void flush() {
+        gathered.forEach((key, rows) -> {
+            boolean had = rows.stream().anyMatch(row -> row.before().isPresent());
+            boolean has = rows.stream().anyMatch(row -> row.after().isPresent());
+            var change = new Change(Command.of(key, had, has), outgoing.columns(), key, rows);
+            out.accept(new Routing.Delivery(List.of(destination.apply(change)), change, false, true));
+        });
+        gathered.clear();
+        bytes = 0;
+    }
+}
