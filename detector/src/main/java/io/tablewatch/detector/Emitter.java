@@ -13,19 +13,19 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.commons.io.FileUtils;
 
-/** Puts the deliveries of one commit into it: cut to size, and marked if they are a snapshot. Not thread-safe. */
+/** Puts the deliveries of one commit into it: cut to size. Not thread-safe. */
 final class Emitter {
-    private final SnapshotEnds.Sender sender;
-    private final SnapshotEnds snapshot;
+    private final Commit commit;
+    private final Message.Origin origin;
     private final long maxSize;
     private final boolean maySplit;
     private final int markupPerRow;
 
     Emitter(Commit commit, Settings settings, WatchState state, Instant now) {
         WatchState.Shape shape = state.shape();
-        var origin = new Message.Origin(settings.name(), shape.table(), shape.groupColumns(), state.epoch(), now);
-        sender = (destinations, change, marks) -> commit.send(origin, destinations, change, marks);
-        snapshot = new SnapshotEnds(sender);
+        this.commit = commit;
+        origin = new Message.Origin(settings.name(), shape.table(), shape.groupColumns(), state.epoch(), now);
+
         maxSize = settings.get(DetectorKeys.MAX_MESSAGE_SIZE);
         maySplit = settings.get(DetectorKeys.SPLIT_GROUPS);
         markupPerRow = XmlWriter.markupPerRow(shape.columns());
@@ -33,18 +33,14 @@ final class Emitter {
 
     void emit(Routing.Delivery delivery) {
         List<List<RowChange>> parts = cut(delivery.change().rows());
-        SnapshotEnds.Sender next = delivery.snapshot() ? snapshot::add : sender;
+
         for (int i = 0; i < parts.size(); i++) {
-            next.send(
+            commit.send(
+                    origin,
                     delivery.destinations(),
                     delivery.change().withRows(parts.get(i)),
-                    new Message.Marks(Message.Snapshot.NO, delivery.partial(), i + 1, parts.size()));
+                    new Message.Marks(delivery.snapshot(), delivery.partial(), i + 1, parts.size()));
         }
-    }
-
-    /** To be called after the last delivery. */
-    void end() {
-        snapshot.end();
     }
 
     private List<List<RowChange>> cut(List<RowChange> rows) {

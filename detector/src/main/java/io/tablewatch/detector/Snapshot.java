@@ -95,7 +95,6 @@ final class Snapshot {
         decide.accept(decision);
         byte[] memory = routing.end();
         source.close();
-        emitter.end();
 
         if (!Arrays.equals(memory, routingMemory)) {
             commit.remember(memory);

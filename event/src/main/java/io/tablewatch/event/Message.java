@@ -4,14 +4,22 @@ import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * A change on its way to one or many destinations. Every field is fixed when the poll commits.
  *
  * @param sequence rises with each message of the watch
+ * @param endsSnapshotOf the names of the destinations whose snapshot ends with it
  */
 public record Message(
-        String id, long sequence, Origin origin, List<Destination> destinations, Change change, Marks marks) {
+        String id,
+        long sequence,
+        Origin origin,
+        List<Destination> destinations,
+        Change change,
+        Marks marks,
+        Set<String> endsSnapshotOf) {
 
     /**
      * The poll that found the change.
@@ -20,25 +28,15 @@ public record Message(
      */
     public record Origin(String watch, String table, List<Column> groupColumns, String epoch, Instant detectedAt) {}
 
-    /** Whether the message belongs to a first load, a resend or a reset. */
-    public enum Snapshot {
-        NO,
-        YES,
-        LAST
-    }
-
     /**
      * How the message is to be applied.
      *
+     * @param snapshot whether it belongs to a first load, a resend or a reset
      * @param partial whether it has only some rows of its group, and so must not replace it
      * @param part from 1 to {@code parts}, which is above 1 for a group too large for one message
      */
-    public record Marks(Snapshot snapshot, boolean partial, int part, int parts) {
-        public static final Marks NONE = new Marks(Snapshot.NO, false, 1, 1);
-
-        public Marks in(Snapshot other) {
-            return new Marks(other, partial, part, parts);
-        }
+    public record Marks(boolean snapshot, boolean partial, int part, int parts) {
+        public static final Marks NONE = new Marks(false, false, 1, 1);
     }
 
     /** The properties of the copy for one destination: strings, numbers and booleans. */
@@ -55,10 +53,10 @@ public record Message(
         properties.put("_sequence", sequence);
         properties.put("_eventId", destination.isNode() ? id + "-" + destination.name() : id);
         properties.put("_detectedAt", origin.detectedAt().toString());
-        if (marks.snapshot() != Snapshot.NO) {
+        if (marks.snapshot()) {
             properties.put("_snapshot", true);
         }
-        if (marks.snapshot() == Snapshot.LAST) {
+        if (endsSnapshotOf.contains(destination.name())) {
             properties.put("_snapshotEnd", true);
         }
         if (marks.partial()) {

@@ -65,6 +65,9 @@ public interface Routing<S> {
         record Parked(String reason) implements Result {}
     }
 
-    /** @param snapshot whether it is part of a snapshot for these destinations */
+    /**
+     * @param destinations costs least if it is the same list whenever they are the same
+     * @param snapshot whether it is part of a snapshot for these destinations
+     */
     record Delivery(List<Destination> destinations, Change change, boolean snapshot, boolean partial) {}
 }

@@ -58,7 +58,7 @@ public record Channel(
 
             @Override
             public boolean takes(Message message, boolean startsAnotherPoll) {
-                boolean snapshot = message.marks().snapshot() != Message.Snapshot.NO;
+                boolean snapshot = message.marks().snapshot();
                 long size = algorithm == Algorithm.DEFAULT && !snapshot && !startsAnotherPoll
                         ? 2L * maxBatchSize
                         : maxBatchSize;

@@ -13,10 +13,15 @@ final class Audience {
     static final Audience NOBODY = new Audience(new int[0]);
 
     private final int[] nodes;
+    // Copies, so that the usual audience of one is used without a look at its array.
+    private final int size;
+    private final int first;
     private final int hash;
 
     private Audience(int[] sorted) {
         nodes = sorted;
+        size = sorted.length;
+        first = size == 0 ? -1 : sorted[0];
         hash = Arrays.hashCode(sorted);
     }
 
@@ -31,19 +36,19 @@ final class Audience {
     }
 
     boolean isEmpty() {
-        return nodes.length == 0;
+        return size == 0;
     }
 
     int size() {
-        return nodes.length;
+        return size;
     }
 
     int first() {
-        return nodes[0];
+        return first;
     }
 
     boolean has(int node) {
-        return Arrays.binarySearch(nodes, node) >= 0;
+        return size == 1 ? node == first : Arrays.binarySearch(nodes, node) >= 0;
     }
 
     IntStream stream() {
@@ -51,8 +56,8 @@ final class Audience {
     }
 
     void addTo(BitSet set) {
-        for (int node : nodes) {
-            set.set(node);
+        for (int i = 0; i < size; i++) {
+            set.set(i == 0 ? first : nodes[i]);
         }
     }
 
@@ -72,8 +77,8 @@ final class Audience {
     }
 
     Audience where(IntPredicate test) {
-        if (nodes.length <= 1) {
-            return isEmpty() || test.test(nodes[0]) ? this : NOBODY;
+        if (size <= 1) {
+            return isEmpty() || test.test(first) ? this : NOBODY;
         }
         int[] kept = new int[nodes.length];
         int count = 0;
@@ -87,7 +92,10 @@ final class Audience {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Audience audience && hash == audience.hash && Arrays.equals(nodes, audience.nodes);
+        return other instanceof Audience audience
+                && hash == audience.hash
+                && size == audience.size
+                && (size == 1 ? first == audience.first : Arrays.equals(nodes, audience.nodes));
     }
 
     @Override

@@ -34,7 +34,7 @@ final class Ledger {
     private final Map<String, String> currentServices = new LinkedHashMap<>();
     private final Map<String, Integer> positions = new HashMap<>();
     private final List<Audience> audiences = new ArrayList<>(List.of(Audience.NOBODY));
-    private final Map<Audience, Integer> numbers = new HashMap<>(Map.of(Audience.NOBODY, 0));
+    private final AudienceMap<Integer> numbers;
     private final BitSet free = new BitSet();
     private final BitSet used = new BitSet();
 
@@ -49,6 +49,8 @@ final class Ledger {
     Ledger(byte[] stored, Roster roster, boolean hasTopic, Predicate<String> resendTo) {
         this.stored = stored;
         this.roster = roster;
+        numbers = new AudienceMap<>(roster.size());
+        numbers.put(Audience.NOBODY, 0);
         roster.reached().stream().forEach(i -> {
             currentServices.put(roster.node(i).id(), roster.service(i));
             positions.put(roster.node(i).id(), i);
@@ -80,7 +82,9 @@ final class Ledger {
                     .toArray();
             free.set(audiences.size(), sizePlusOne == 0);
             audiences.add(Audience.of(Arrays.stream(members).filter(i -> i >= 0 && roster.isPlaced(i))));
-            numbers.putIfAbsent(audiences.get(audiences.size() - 1), audiences.size() - 1);
+            if (numbers.get(audiences.get(audiences.size() - 1)) == null) {
+                numbers.put(audiences.get(audiences.size() - 1), audiences.size() - 1);
+            }
         }
         changed = !newcomerIds.isEmpty()
                 || services.entrySet().stream()
@@ -148,7 +152,10 @@ final class Ledger {
         fingerprint = newFingerprint;
         for (int number = used.nextClearBit(1); number < audiences.size(); number = used.nextClearBit(number + 1)) {
             if (!free.get(number)) {
-                numbers.remove(audiences.set(number, Audience.NOBODY), number);
+                Audience unused = audiences.set(number, Audience.NOBODY);
+                if (Objects.equals(numbers.get(unused), number)) {
+                    numbers.put(unused, null);
+                }
                 free.set(number);
                 changed = true;
             }

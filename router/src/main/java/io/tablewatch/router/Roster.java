@@ -23,7 +23,7 @@ final class Roster {
     private final Audience placed;
     private final Audience partial;
     private final String fingerprint;
-    private final Map<Audience, List<Destination>> fixedDestinations = new HashMap<>();
+    private final AudienceMap<List<Destination>> fixedDestinations;
 
     /** @param conditional whether the watch has a sync condition, which can hold back part of any group */
     Roster(List<Node> everyNode, List<NodeRouter> routers, Function<Node, Link> linkOf, boolean conditional) {
@@ -38,6 +38,7 @@ final class Roster {
                 IntStream.range(0, nodes.size()).filter(i -> links.get(i).action() != Link.Action.ROUTE_ONLY));
         placed = reached.where(i -> hasRouter.test(nodes.get(i), NodeRouter::places));
         partial = reached.where(i -> conditional || hasRouter.test(nodes.get(i), router -> !router.places()));
+        fixedDestinations = new AudienceMap<>(nodes.size());
         fingerprint = DigestUtils.sha256Hex(everyNode.stream()
                 .map(node -> List.of(node.id(), node.group(), node.externalId(), node.enabled(), node.redirectTo())
                         .toString())
@@ -52,6 +53,10 @@ final class Roster {
 
     String fingerprint() {
         return fingerprint;
+    }
+
+    int size() {
+        return nodes.size();
     }
 
     Node node(int position) {
@@ -97,7 +102,7 @@ final class Roster {
                                         .expand(watch, table, nodes.get(i).id(), change)))
                 .toList();
         if (audience.stream().allMatch(i -> links.get(i).template().isOnePerNode())
-                && fixedDestinations.size() < 2 * nodes.size()) {
+                && fixedDestinations.hasRoomFor(audience)) {
             fixedDestinations.put(audience, destinations);
         }
         return destinations;

@@ -35,10 +35,10 @@ final class RoutingPass implements Routing.Pass {
     private final Outgoing outgoing;
     private final List<TapOutput> taps;
 
-    /** The newcomers that have been sent something. */
+    /** The nodes that have been sent something. */
     private final BitSet greeted = new BitSet();
 
-    private boolean topicGreeted;
+    private List<Destination> lastTopic = List.of();
     private Optional<String> fullPassUnder = Optional.empty();
 
     RoutingPass(
@@ -119,7 +119,7 @@ final class RoutingPass implements Routing.Pass {
     public byte[] end() {
         taps.forEach(TapOutput::flush);
         var end = Change.ofTable(ifNoRows, outgoing.columns());
-        if (ledger.isOwedAnEnd(Ledger.TOPIC) && !topicGreeted) {
+        if (ledger.isOwedAnEnd(Ledger.TOPIC) && lastTopic.isEmpty()) {
             sendToTopic(end, false);
         }
         sendToNodes(
@@ -187,32 +187,35 @@ final class RoutingPass implements Routing.Pass {
 
     private void sendToTopic(Change change, boolean partial) {
         routes.topic().ifPresent(template -> {
-            var topic = Destination.topic(template.expand(routes.watch().name(), table, "", change));
-            out.accept(new Routing.Delivery(List.of(topic), change, ledger.isNewcomer(Ledger.TOPIC), partial));
-            topicGreeted = true;
+            String address = template.expand(routes.watch().name(), table, "", change);
+            if (lastTopic.isEmpty() || !lastTopic.get(0).address().equals(address)) {
+                lastTopic = List.of(Destination.topic(address));
+            }
+            out.accept(new Routing.Delivery(lastTopic, change, ledger.isNewcomer(Ledger.TOPIC), partial));
         });
     }
 
     /** Nodes that see the same rows may still differ in whether they are new, and in whether they get whole groups. */
     private void sendToNodes(Audience nodes, Function<Boolean, Optional<Change>> event, boolean ofGroup) {
-        for (boolean snapshot : new boolean[] {false, true}) {
-            Audience same = snapshot ? nodes.and(ledger.newcomers()) : nodes.minus(ledger.newcomers());
-            for (int kind = 0; kind < 2 && !same.isEmpty(); kind++) {
-                boolean partial = kind == 1;
-                Audience partly = ofGroup ? roster.partial() : Audience.NOBODY;
-                Audience to = partial ? same.and(partly) : same.minus(partly);
-                Optional<Change> change = to.isEmpty() ? Optional.empty() : event.apply(partial);
-                if (change.isPresent()) {
-                    out.accept(new Routing.Delivery(
-                            roster.destinations(to, routes.watch().name(), table, change.get()),
-                            change.get(),
-                            snapshot,
-                            partial));
-                    if (snapshot) {
-                        to.addTo(greeted);
-                    }
-                }
-            }
+        Audience newcomers =
+                ledger.newcomers().size() == roster.reached().size() ? nodes : nodes.and(ledger.newcomers());
+        Audience partly = ofGroup ? roster.partial() : Audience.NOBODY;
+        Audience others = nodes.minus(newcomers);
+        send(others.minus(partly), event, false, false);
+        send(others.and(partly), event, false, true);
+        send(newcomers.minus(partly), event, true, false);
+        send(newcomers.and(partly), event, true, true);
+    }
+
+    private void send(Audience nodes, Function<Boolean, Optional<Change>> event, boolean snapshot, boolean partial) {
+        Optional<Change> change = nodes.isEmpty() ? Optional.empty() : event.apply(partial);
+        if (change.isPresent()) {
+            out.accept(new Routing.Delivery(
+                    roster.destinations(nodes, routes.watch().name(), table, change.get()),
+                    change.get(),
+                    snapshot,
+                    partial));
+            nodes.addTo(greeted);
         }
     }
 

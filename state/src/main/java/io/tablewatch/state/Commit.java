@@ -6,8 +6,10 @@ import io.tablewatch.event.Destination;
 import io.tablewatch.event.Message;
 import io.tablewatch.event.Packer;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.TreeSet;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +31,9 @@ public final class Commit {
     private final SnapshotTable groups;
     private final boolean snapshotWasEmpty;
     private final Topics.Claim topics;
+    private final Addressees addressees;
     private final long generation;
+    private final TreeSet<Long> firstSequences = new TreeSet<>();
 
     private final Packer edits = new Packer();
     private final List<ParcelCodec.Writer> parcels = new ArrayList<>();
@@ -45,6 +49,7 @@ public final class Commit {
         this.groups = groups;
         this.snapshotWasEmpty = snapshotWasEmpty;
         this.topics = new Topics(db).claim(maxTopics);
+        this.addressees = new Addressees(topics);
         Position position =
                 db.read(handle -> handle.select("SELECT generation, sequence FROM watch WHERE id = ?", watch.id())
                         .map((row, context) -> new Position(row.getLong(1), row.getLong(2)))
@@ -71,17 +76,17 @@ public final class Commit {
      * @throws Failure if its topic is one too many
      */
     public void send(Message.Origin origin, List<Destination> destinations, Change change, Message.Marks marks) {
-        for (Destination destination : destinations) {
-            if (destination.kind() != Destination.Kind.AUDIT) {
-                topics.add(destination.address());
-            }
-        }
+        Addressees.Addressee addressee = addressees.of(destinations);
         sequence++;
         messages++;
+        if (marks.snapshot()) {
+            addressee.lastOfSnapshot = sequence;
+        }
         if (parcels.isEmpty() || !parcels.get(parcels.size() - 1).accepts(origin)) {
             parcels.add(new ParcelCodec.Writer(origin, sequence));
+            firstSequences.add(sequence);
         }
-        parcelBytes += parcels.get(parcels.size() - 1).add(destinations, change, marks);
+        parcelBytes += parcels.get(parcels.size() - 1).add(addressee, change, marks);
         writeChunkIfFull();
     }
 
@@ -115,6 +120,7 @@ public final class Commit {
                             + " SELECT id, watch, generation, length(body), messages FROM parcel WHERE watch = ? AND generation = ? ORDER BY id",
                     watch.id(),
                     generation);
+            markSnapshotEnds(handle);
             if (routingMemory != null) {
                 handle.execute(
                         "INSERT INTO routing VALUES (?, ?) ON CONFLICT (watch) DO UPDATE SET memory = excluded.memory",
@@ -126,6 +132,21 @@ public final class Commit {
         });
         watch.applyPending();
         return messages;
+    }
+
+    private void markSnapshotEnds(Handle handle) {
+        var byParcel = new HashMap<Long, Packer>();
+        addressees
+                .snapshotEnds()
+                .forEach((name, last) -> byParcel.computeIfAbsent(firstSequences.floor(last), unused -> new Packer())
+                        .number(last)
+                        .string(name));
+        byParcel.forEach((first, ends) -> handle.execute(
+                "UPDATE outbox SET ends = ? WHERE parcel = (SELECT id FROM parcel WHERE watch = ? AND generation = ? AND sequence = ?)",
+                ends.toByteArray(),
+                watch.id(),
+                generation,
+                first));
     }
 
     private void writeChunkIfFull() {
@@ -153,9 +174,10 @@ public final class Commit {
     private void writeParcels(Handle handle, List<ParcelCodec.Writer> full) {
         for (ParcelCodec.Writer parcel : full) {
             handle.execute(
-                    "INSERT INTO parcel (watch, generation, messages, body) VALUES (?, ?, ?, ?)",
+                    "INSERT INTO parcel (watch, generation, sequence, messages, body) VALUES (?, ?, ?, ?, ?)",
                     watch.id(),
                     generation,
+                    parcel.firstSequence(),
                     parcel.count(),
                     parcel.toByteArray());
         }

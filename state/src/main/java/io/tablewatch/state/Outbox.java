@@ -176,12 +176,12 @@ public final class Outbox {
     }
 
     private Parcel read(Entry entry) {
-        byte[] body = db.read(handle -> handle.select(
-                        "SELECT body FROM parcel WHERE id = (SELECT parcel FROM outbox WHERE position = ?)",
+        byte[][] stored = db.read(handle -> handle.select(
+                        "SELECT body, ends FROM outbox JOIN parcel ON parcel.id = outbox.parcel WHERE position = ?",
                         entry.position())
-                .mapTo(byte[].class)
+                .map((row, context) -> new byte[][] {row.getBytes(1), row.getBytes(2)})
                 .one());
-        return ParcelCodec.read(entry.position(), body);
+        return ParcelCodec.read(entry.position(), stored[0], stored[1]);
     }
 
     private static void delete(Handle handle, long position) {

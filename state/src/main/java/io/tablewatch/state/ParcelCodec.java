@@ -12,8 +12,9 @@ import io.tablewatch.event.Unpacker;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 
 /**
@@ -26,8 +27,6 @@ final class ParcelCodec {
 
     private static final List<Command> COMMANDS =
             List.of(Command.CREATE, Command.ALTER, Command.INSERT, Command.UPDATE, Command.DELETE, Command.DROP);
-    private static final List<Message.Snapshot> SNAPSHOTS =
-            List.of(Message.Snapshot.NO, Message.Snapshot.YES, Message.Snapshot.LAST);
 
     private static final List<Destination.Kind> KINDS = List.of(
             Destination.Kind.TOPIC,
@@ -35,6 +34,10 @@ final class ParcelCodec {
             Destination.Kind.NODE_QUEUE,
             Destination.Kind.BATCH_XML,
             Destination.Kind.AUDIT);
+
+    // With thousands of nodes nearly every message brings its own destination, so the usual addresses are left out.
+    private static final String USUAL = "=";
+    private static final String USUAL_PREFIX = "db.change.event.node.";
 
     private static final int UNCHANGED = 0;
     private static final int ADDED = 1;
@@ -47,11 +50,13 @@ final class ParcelCodec {
         private final Message.Origin origin;
         private final Packer out = new Packer();
         private final List<List<Column>> layouts = new ArrayList<>();
-        private final Map<List<Destination>, Integer> audiences = new HashMap<>();
+        private final long firstSequence;
+        private int addressees;
         private int count;
 
         Writer(Message.Origin origin, long firstSequence) {
             this.origin = origin;
+            this.firstSequence = firstSequence;
             out.string(UUID.randomUUID().toString())
                     .number(firstSequence)
                     .string(origin.watch())
@@ -66,11 +71,11 @@ final class ParcelCodec {
         }
 
         /** Returns how many bytes the message took. */
-        int add(List<Destination> destinations, Change change, Message.Marks marks) {
+        int add(Addressees.Addressee addressee, Change change, Message.Marks marks) {
             int start = out.size();
             count++;
-            addDestinations(destinations);
-            out.number(SNAPSHOTS.indexOf(marks.snapshot()))
+            addDestinations(addressee);
+            out.number(marks.snapshot() ? 1 : 0)
                     .number(marks.partial() ? 1 : 0)
                     .number(marks.part())
                     .number(marks.parts());
@@ -79,6 +84,10 @@ final class ParcelCodec {
             out.row(change.group()).number(change.rows().size());
             change.rows().forEach(this::addRow);
             return out.size() - start;
+        }
+
+        long firstSequence() {
+            return firstSequence;
         }
 
         int count() {
@@ -101,19 +110,14 @@ final class ParcelCodec {
         }
 
         /** Likewise. */
-        private void addDestinations(List<Destination> destinations) {
-            Integer known = audiences.putIfAbsent(destinations, audiences.size());
-            if (known != null) {
-                out.number(known);
+        private void addDestinations(Addressees.Addressee addressee) {
+            if (addressee.parcel == this) {
+                out.number(addressee.number);
                 return;
             }
-            out.number(audiences.size() - 1).number(destinations.size());
-            for (Destination to : destinations) {
-                out.number(KINDS.indexOf(to.kind()))
-                        .string(to.name())
-                        .string(to.address())
-                        .string(to.subscribed());
-            }
+            addressee.parcel = this;
+            addressee.number = addressees++;
+            out.number(addressee.number).raw(addressee.packed, 0, addressee.packed.length);
         }
 
         private void addRow(RowChange change) {
@@ -129,7 +133,23 @@ final class ParcelCodec {
         }
     }
 
-    static Parcel read(long position, byte[] body) {
+    static byte[] pack(List<Destination> destinations) {
+        var out = new Packer().number(destinations.size());
+        for (Destination to : destinations) {
+            out.number(KINDS.indexOf(to.kind()))
+                    .string(to.name())
+                    .string(to.address().equals(USUAL_PREFIX + to.name()) ? USUAL : to.address())
+                    .string(to.subscribed().equals(to.address()) ? USUAL : to.subscribed());
+        }
+        return out.toByteArray();
+    }
+
+    /** @param ends pairs of a sequence number and the name of a destination whose snapshot ends there */
+    static Parcel read(long position, byte[] body, byte[] ends) {
+        var ending = new HashMap<Long, Set<String>>();
+        for (var pairs = new Unpacker(ends); pairs.hasMore(); ) {
+            ending.computeIfAbsent(pairs.number(), unused -> new HashSet<>()).add(pairs.string());
+        }
         var in = new Unpacker(body);
         String token = in.string();
         long sequence = in.number();
@@ -140,10 +160,16 @@ final class ParcelCodec {
         var messages = new ArrayList<Message>();
         while (in.hasMore()) {
             List<Destination> destinations = destinations(in, audiences);
-            var marks = new Message.Marks(
-                    SNAPSHOTS.get(in.smallNumber()), in.number() == 1, in.smallNumber(), in.smallNumber());
+            var marks = new Message.Marks(in.number() == 1, in.number() == 1, in.smallNumber(), in.smallNumber());
             messages.add(new Message(
-                    token + "-" + messages.size(), sequence++, origin, destinations, change(in, layouts), marks));
+                    token + "-" + messages.size(),
+                    sequence,
+                    origin,
+                    destinations,
+                    change(in, layouts),
+                    marks,
+                    ending.getOrDefault(sequence, Set.of())));
+            sequence++;
         }
         return new Parcel(position, token, origin, messages);
     }
@@ -153,7 +179,12 @@ final class ParcelCodec {
         if (audience == audiences.size()) {
             var destinations = new ArrayList<Destination>();
             for (int left = in.smallNumber(); left > 0; left--) {
-                destinations.add(new Destination(KINDS.get(in.smallNumber()), in.string(), in.string(), in.string()));
+                Destination.Kind kind = KINDS.get(in.smallNumber());
+                String name = in.string();
+                String written = in.string();
+                String address = written.equals(USUAL) ? USUAL_PREFIX + name : written;
+                String subscribed = in.string();
+                destinations.add(new Destination(kind, name, address, subscribed.equals(USUAL) ? address : subscribed));
             }
             audiences.add(destinations);
         }

@@ -39,6 +39,7 @@ CREATE TABLE parcel (
     id         INTEGER PRIMARY KEY,
     watch      INTEGER NOT NULL,
     generation INTEGER NOT NULL,
+    sequence   INTEGER NOT NULL, -- of its first message
     messages   INTEGER NOT NULL,
     body       BLOB    NOT NULL
 );
@@ -51,6 +52,7 @@ CREATE TABLE outbox (
     generation INTEGER NOT NULL,
     bytes      INTEGER NOT NULL,
     messages   INTEGER NOT NULL,
+    ends       BLOB    NOT NULL DEFAULT X'', -- the snapshots that end in it, which is known only after it is written
     sent       INTEGER NOT NULL DEFAULT 0, -- how many of its messages are acknowledged
     batch      INTEGER NOT NULL DEFAULT 0, -- how many, from there on, are in a batch that may have been sent
     token      TEXT    NOT NULL DEFAULT '', -- of that batch

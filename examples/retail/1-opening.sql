@@ -1,0 +1,10 @@
+CREATE TABLE store (store_id VARCHAR(3) PRIMARY KEY, brand_id VARCHAR(10));
+CREATE TABLE item (item VARCHAR(10) PRIMARY KEY, brand_id VARCHAR(10));
+CREATE TABLE price (item VARCHAR(10), store_id VARCHAR(3), price DECIMAL(6,2), PRIMARY KEY (item, store_id));
+CREATE TABLE orders (order_id INT PRIMARY KEY, store_id VARCHAR(3));
+CREATE TABLE order_line (order_id INT, item VARCHAR(10), quantity INT, PRIMARY KEY (order_id, item));
+INSERT INTO store VALUES ('001', 'city'), ('002', 'outlet');
+INSERT INTO item VALUES ('tea', 'city'), ('rice', 'outlet');
+INSERT INTO price VALUES ('bag', 'ALL', 0.20), ('tea', '001', 3.50), ('rice', '002', 1.90);
+INSERT INTO orders VALUES (10, '001');
+INSERT INTO order_line VALUES (10, 'tea', 2);

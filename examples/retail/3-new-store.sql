@@ -1,0 +1,1 @@
+INSERT INTO store VALUES ('003', 'city');
