@@ -18,6 +18,7 @@
     <module>detector</module>
     <module>router</module>
     <module>publisher</module>
+    <module>loader</module>
     <module>testkit</module>
     <module>daemon</module>
   </modules>
@@ -80,6 +81,11 @@
       <dependency>
         <groupId>io.tablewatch</groupId>
         <artifactId>tablewatch-script</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.tablewatch</groupId>
+        <artifactId>tablewatch-loader</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

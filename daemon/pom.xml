@@ -26,6 +26,10 @@
       <artifactId>tablewatch-publisher</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.tablewatch</groupId>
+      <artifactId>tablewatch-loader</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.quartz-scheduler</groupId>
       <artifactId>quartz</artifactId>
     </dependency>

@@ -83,7 +83,7 @@ public final class ConfigReader {
             return new Address(family, parts.group(2), parts.group(3));
         }
         String prefix = family + ".<id>.";
-        return requireNonNullElse(keys.ceilingKey(prefix), "").startsWith(prefix)
+        return requireNonNullElse(keys.ceilingKey(prefix), "").regionMatches(true, 0, prefix, 0, prefix.length())
                 ? new Address(family, parts.group(2), prefix + parts.group(3))
                 : new Address("", Settings.DEFAULT_WATCH, written);
     }

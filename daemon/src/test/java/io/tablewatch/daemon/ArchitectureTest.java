@@ -34,6 +34,8 @@ class ArchitectureTest {
             List.of("event"),
             "router",
             List.of("config", "event", "jdbc", "script"),
+            "loader",
+            List.of("config", "event", "jdbc", "script"),
             "publisher",
             List.of("config", "event", "state"));
 

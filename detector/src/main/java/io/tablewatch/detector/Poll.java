@@ -87,6 +87,12 @@ public final class Poll {
         }
     }
 
+    /** Puts a snapshot of what is stored for one node, or for all, into the outbox, without reading the table. */
+    public synchronized void resend(Optional<String> node) {
+        output.routing().prepare();
+        restart(List.of(), List.of(new Ticket(0, Request.RESEND, node)));
+    }
+
     private Snapshot snapshot() {
         if (loaded == null || !loaded.isIntact()) {
             loaded = null; // Two maps might not fit in the heap.

@@ -7,7 +7,7 @@ import java.sql.Types;
  *
  * @param name the label, so an {@code AS} alias counts
  * @param type the database's own name for the type
- * @param jdbcType from {@link Types}; the XML does not carry it, so subscribers see {@code OTHER}
+ * @param jdbcType from {@link Types}
  * @param nullable as in JDBC: 0 no, 1 yes, 2 unknown
  * @param key whether it is among the columns that identify a row
  */
@@ -38,6 +38,10 @@ public record Column(
     public Column withKey(boolean isKey) {
         return new Column(
                 name, type, jdbcType, precision, scale, nullable, signed, readOnly, isKey, table, schema, catalog);
+    }
+
+    public Column withJdbcType(int other) {
+        return new Column(name, type, other, precision, scale, nullable, signed, readOnly, key, table, schema, catalog);
     }
 
     public Column withTable(String tableName) {

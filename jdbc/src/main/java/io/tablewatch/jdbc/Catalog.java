@@ -42,7 +42,7 @@ public final class Catalog {
         return find(Optional.ofNullable(parts.group(1)).map(Catalog::unquoted), unquoted(parts.group(2)));
     }
 
-    Optional<TableName> find(Optional<String> schemaOrCatalog, String name) throws SQLException {
+    public Optional<TableName> find(Optional<String> schemaOrCatalog, String name) throws SQLException {
         String owner = schemaOrCatalog.orElse(null);
         boolean hasSchemas = connection.getMetaData().supportsSchemasInDataManipulation();
         String catalog = owner == null || hasSchemas ? connection.getCatalog() : owner;

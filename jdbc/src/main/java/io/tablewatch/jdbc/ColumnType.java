@@ -60,6 +60,12 @@ public record ColumnType(Kind kind, int precision, int scale) {
         if (equals(other)) {
             return this;
         }
+        if (takesAsItIs(other.kind)) {
+            return this;
+        }
+        if (kind == Kind.DATE && other.takesAsItIs(kind)) {
+            return other;
+        }
         if (isExactNumber() && other.isExactNumber()) {
             if (kind != Kind.DECIMAL && other.kind != Kind.DECIMAL) {
                 return of(Kind.BIGINT);
@@ -72,6 +78,15 @@ public record ColumnType(Kind kind, int precision, int scale) {
         }
         boolean bothShortText = kind == Kind.TEXT && other.kind == Kind.TEXT && !isUnlimited() && !other.isUnlimited();
         return new ColumnType(Kind.TEXT, bothShortText ? Math.max(precision, other.precision) : 0, 0);
+    }
+
+    private boolean takesAsItIs(Kind other) {
+        return switch (kind) {
+            case TIMESTAMP, INSTANT -> other == Kind.DATE || other == Kind.TIMESTAMP || other == Kind.INSTANT;
+            case INTEGER, BIGINT -> other == Kind.BOOLEAN || other == Kind.INTEGER;
+            case DOUBLE -> other == Kind.INTEGER;
+            default -> false;
+        };
     }
 
     public boolean isNumber() {

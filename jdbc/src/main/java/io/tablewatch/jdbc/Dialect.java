@@ -187,6 +187,8 @@ class Dialect {
             return Trouble.MISSING_TABLE;
         }
         return switch (state.length() < 2 ? "" : state.substring(0, 2)) {
+            case "21", "22" -> Trouble.BAD_DATA;
+            case "23" -> state.equals("23503") || state.equals("23506") ? Trouble.FOREIGN_KEY : Trouble.BAD_DATA;
             case "08" -> Trouble.UNREACHABLE;
             case "28" -> Trouble.BAD_LOGIN;
             case "01", "02", "25", "42" -> Trouble.BAD_STATEMENT;

@@ -53,6 +53,7 @@ final class H2Dialect extends Dialect {
     Trouble classify(SQLException error) {
         return switch (error.getErrorCode()) {
             case 42102, 42103, 42104, 90079 -> Trouble.MISSING_TABLE;
+            case 90053 -> Trouble.BAD_DATA;
             case 90096 -> Trouble.FORBIDDEN;
             case 90013, 90146, 90149 -> Trouble.NO_SUCH_DATABASE;
             case 90002, 90022, 90016, 90059 -> Trouble.BAD_STATEMENT;

@@ -1,6 +1,7 @@
 package io.tablewatch.jdbc;
 
 import io.tablewatch.event.Column;
+import java.util.Collections;
 import java.util.List;
 
 final class H2Syntax extends Syntax {
@@ -16,6 +17,16 @@ final class H2Syntax extends Syntax {
     @Override
     public String parameterTable(String alias, List<String> columns, int rows) {
         return "(" + values(columns.size(), rows) + ") " + alias + "(" + String.join(", ", columns) + ")";
+    }
+
+    @Override
+    String upsert(String table, List<String> columns, List<String> key) {
+        return "MERGE INTO %s (%s) KEY (%s) VALUES (%s)"
+                .formatted(
+                        table,
+                        String.join(", ", columns),
+                        String.join(", ", key),
+                        String.join(", ", Collections.nCopies(columns.size(), "?")));
     }
 
     @Override

@@ -49,11 +49,11 @@ final class MariaDbDialect extends Dialect {
                 "allowLocalInfile", "false");
     }
 
-    /** A server's own {@code sql_select_limit} would cut a result short without an error. */
+    /** A server's own {@code sql_select_limit} would cut a result short without an error, and a lax {@code sql_mode} a value. */
     @Override
     Optional<String> sessionSetup() {
         return Optional.of(
-                "SET time_zone = '+00:00', sql_select_limit = 18446744073709551615, net_write_timeout = 600");
+                "SET sql_mode = CONCAT(@@sql_mode, ',STRICT_ALL_TABLES'), time_zone = '+00:00', sql_select_limit = 18446744073709551615, net_write_timeout = 600");
     }
 
     @Override
@@ -120,6 +120,8 @@ final class MariaDbDialect extends Dialect {
     @Override
     Trouble classify(SQLException error) {
         return switch (error.getErrorCode()) {
+            case 1451, 1452 -> Trouble.FOREIGN_KEY;
+            case 1265, 1364, 1366 -> Trouble.BAD_DATA;
             case 1146 -> Trouble.MISSING_TABLE;
             case 1142 -> Trouble.MISSING_OR_FORBIDDEN;
             case 1044, 1143, 1227 -> Trouble.FORBIDDEN;

@@ -1,9 +1,15 @@
 package io.tablewatch.jdbc;
 
+import static java.util.stream.Collectors.joining;
+
 import io.tablewatch.event.Column;
+import java.util.List;
 import java.util.Optional;
 
 final class MariaDbSyntax extends Syntax {
+    /** Keys that differ in case or trailing spaces at the source must differ here too. */
+    private static final String EXACT = " COLLATE utf8mb4_nopad_bin";
+
     MariaDbSyntax() {
         super("");
     }
@@ -32,12 +38,29 @@ final class MariaDbSyntax extends Syntax {
     @Override
     String name(ColumnType type) {
         return switch (type.kind()) {
-            case TEXT -> (type.precision() == 0 ? "LONGTEXT" : super.name(type)) + " CHARACTER SET utf8mb4";
+            case TEXT -> (type.precision() == 0 ? "LONGTEXT" : super.name(type)) + EXACT;
             case BINARY -> "LONGBLOB";
             case TIME -> "TIME(6)";
             case TIMESTAMP -> "DATETIME(6)";
             default -> super.name(type);
         };
+    }
+
+    @Override
+    String keyName(ColumnType type) {
+        if (type.kind() == ColumnType.Kind.BINARY) {
+            return "VARBINARY(255)";
+        }
+        return name(
+                type.equals(ColumnType.of(ColumnType.Kind.TEXT)) ? new ColumnType(ColumnType.Kind.TEXT, 255, 0) : type);
+    }
+
+    @Override
+    String upsert(String table, List<String> columns, List<String> key) {
+        return insert(table, columns) + " ON DUPLICATE KEY UPDATE "
+                + columns.stream()
+                        .map(column -> column + " = VALUES(" + column + ")")
+                        .collect(joining(", "));
     }
 
     @Override

@@ -45,11 +45,20 @@ final class PostgresDialect extends Dialect {
     Map<String, String> driverProperties(String url, boolean readOnly) {
         return Map.of(
                 // Else the driver turns to binary after five runs, and spells values differently.
-                "prepareThreshold", "0",
-                "binaryTransfer", "false",
+                "prepareThreshold",
+                "0",
+                "binaryTransfer",
+                "false",
                 // Else a connection goes on describing a column as it was before an ALTER.
-                "databaseMetadataCacheFields", "0",
-                "ApplicationName", "tablewatch");
+                "databaseMetadataCacheFields",
+                "0",
+                "reWriteBatchedInserts",
+                "true",
+                // Else an error quotes the whole row that a batch was to write.
+                "logServerErrorDetail",
+                "false",
+                "ApplicationName",
+                "tablewatch");
     }
 
     /** The driver would give the session the JVM's zone, which shows in every timestamptz. */

@@ -6,6 +6,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Types;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,6 +17,8 @@ final class SqliteDialect extends Dialect {
     private static final int SQLITE_BUSY = 5;
     private static final int SQLITE_READONLY = 8;
     private static final int SQLITE_CANTOPEN = 14;
+    private static final int SQLITE_CONSTRAINT = 19;
+    private static final int SQLITE_MISMATCH = 20;
     private static final int SQLITE_NOTADB = 26;
     private static final int SQLITE_DONE = 101;
 
@@ -27,7 +30,7 @@ final class SqliteDialect extends Dialect {
     @Override
     Map<String, String> driverProperties(String url, boolean readOnly) {
         int uri = 0x40;
-        return Map.of("open_mode", String.valueOf(uri | (readOnly ? 0x1 : 0x2)));
+        return Map.of("foreign_keys", "true", "open_mode", String.valueOf(uri | (readOnly ? 0x1 : 0x2)));
     }
 
     @Override
@@ -40,11 +43,15 @@ final class SqliteDialect extends Dialect {
         return true;
     }
 
-    /** An open result takes its types from the current row; a statement that has not run has only declared ones. */
+    /** An open result takes its types from the current row; a statement that has not run has only declared ones. Integers have 64 bits. */
     @Override
     List<ResultColumn> describe(Connection connection, String sql, ResultSet rows) throws SQLException {
         try (PreparedStatement idle = connection.prepareStatement(sql)) {
-            return ResultColumn.of(idle.getMetaData());
+            return ResultColumn.of(idle.getMetaData()).stream()
+                    .map(result -> result.column().jdbcType() == Types.INTEGER
+                            ? new ResultColumn(result.column().withJdbcType(Types.BIGINT), result.baseName())
+                            : result)
+                    .toList();
         }
     }
 
@@ -95,6 +102,8 @@ final class SqliteDialect extends Dialect {
         return switch (error.getErrorCode()) {
             case SQLITE_ERROR ->
                 Failure.reason(error).contains("no such table") ? Trouble.MISSING_TABLE : Trouble.BAD_STATEMENT;
+            case SQLITE_CONSTRAINT, SQLITE_MISMATCH ->
+                Failure.reason(error).contains("FOREIGN KEY") ? Trouble.FOREIGN_KEY : Trouble.BAD_DATA;
             case SQLITE_BUSY -> Trouble.TIMEOUT;
             case SQLITE_READONLY, SQLITE_DONE -> Trouble.BAD_STATEMENT;
             case SQLITE_CANTOPEN, SQLITE_NOTADB -> Trouble.NO_SUCH_DATABASE;

@@ -61,6 +61,25 @@ public class Syntax {
         };
     }
 
+    /** The type of a key column, which some databases must be able to index. */
+    String keyName(ColumnType type) {
+        return name(type);
+    }
+
+    /** An INSERT that replaces the row with the same key. All names are quoted. */
+    String upsert(String table, List<String> columns, List<String> key) {
+        return insert(table, columns) + " ON CONFLICT (" + String.join(", ", key) + ") DO UPDATE SET "
+                + columns.stream()
+                        .map(column -> column + " = excluded." + column)
+                        .collect(joining(", "));
+    }
+
+    static String insert(String table, List<String> columns) {
+        return "INSERT INTO %s (%s) VALUES (%s)"
+                .formatted(
+                        table, String.join(", ", columns), String.join(", ", Collections.nCopies(columns.size(), "?")));
+    }
+
     /** What follows {@code ALTER TABLE t} to change a column's type; empty where any column takes any value. */
     Optional<String> retype(String column, ColumnType type) {
         return Optional.of("ALTER COLUMN " + column + " SET DATA TYPE " + name(type));

@@ -1,21 +1,30 @@
 package io.tablewatch.jdbc;
 
 import io.tablewatch.event.Column;
+import io.tablewatch.event.Row;
 import io.tablewatch.event.Value;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.stream.IntStream;
 
 /** A table that tablewatch writes to. It is created and widened to take a column model, and nothing is ever dropped. */
 public final class TargetTable {
+    private static final int MAX_IN_LIST = 1_000;
+
     private final String reference;
     private final List<String> quotedColumns;
     private final List<Column> columns;
+    private final boolean isNew;
 
-    private TargetTable(String reference, List<String> quotedColumns, List<Column> columns) {
+    private TargetTable(String reference, List<String> quotedColumns, List<Column> columns, boolean isNew) {
+        this.isNew = isNew;
         this.reference = reference;
         this.quotedColumns = quotedColumns;
         this.columns = columns;
@@ -47,7 +56,8 @@ public final class TargetTable {
             } else {
                 ColumnType present = syntax.storable(ColumnType.of(existing.get(position)));
                 ColumnType wider = syntax.storable(present.widenedFor(wanted));
-                if (!wider.equals(present)) {
+                if (!wider.equals(present)
+                        && (!column.key() || syntax.keyName(wider).equals(syntax.name(wider)))) {
                     syntax.retype(catalog.quoted(existing.get(position).name()), wider)
                             .ifPresent(changes::add);
                 }
@@ -60,13 +70,13 @@ public final class TargetTable {
         transaction.commit();
 
         List<Column> columns = model.stream()
-                .map(column -> actual.get(Columns.find(actual, column.name())))
+                .map(column -> actual.get(Columns.find(actual, column.name())).withKey(column.key()))
                 .toList();
         var quoted = new ArrayList<String>();
         for (Column column : columns) {
             quoted.add(catalog.quoted(column.name()));
         }
-        return new TargetTable(table, quoted, columns);
+        return new TargetTable(table, quoted, columns, found.isEmpty());
     }
 
     /** The table, quoted for a statement. */
@@ -79,14 +89,77 @@ public final class TargetTable {
         return quotedColumns.get(position);
     }
 
+    /** Whether {@link #ensure} has just created it. */
+    public boolean isNew() {
+        return isNew;
+    }
+
+    /** The model's columns as this table has them. */
+    public List<Column> columns() {
+        return columns;
+    }
+
     /** Inserts rows that have the model's columns. */
     public void insert(Transaction transaction, List<List<Value>> rows) throws SQLException {
+        write(transaction, Syntax.insert(reference, quotedColumns), rows);
+    }
+
+    /** The same, replacing rows with the same key. No key may occur twice. */
+    public void upsert(Transaction transaction, List<List<Value>> rows) throws SQLException {
+        List<String> key = IntStream.range(0, columns.size())
+                .filter(i -> columns.get(i).key())
+                .mapToObj(quotedColumns::get)
+                .toList();
+        write(transaction, transaction.dialect().syntax().upsert(reference, quotedColumns, key), rows);
+    }
+
+    /** Deletes the rows that match any of the examples, which give values by column. NULL matches NULL, and a column that the model lacks is passed over. */
+    public void delete(Transaction transaction, List<Map<String, Value>> examples) throws SQLException {
+        var statements = new LinkedHashMap<String, List<List<Sql.Parameter>>>();
+        for (Map<String, Value> example : examples) {
+            var condition = new StringJoiner(" AND ").setEmptyValue("1 = 0");
+            var parameters = new ArrayList<Sql.Parameter>();
+            example.forEach((name, value) -> {
+                int i = Columns.find(columns, name);
+                if (i >= 0) {
+                    condition.add(column(i) + (value.isNull() ? " IS NULL" : " = ?"));
+                    if (!value.isNull()) {
+                        parameters.add(new Sql.Parameter(value, columns.get(i)));
+                    }
+                }
+            });
+            statements
+                    .computeIfAbsent("DELETE FROM " + reference + " WHERE " + condition, unused -> new ArrayList<>())
+                    .add(parameters);
+        }
+        for (var statement : statements.entrySet()) {
+            transaction.executeBatch(statement.getKey(), statement.getValue());
+        }
+    }
+
+    /** The model's columns of the rows whose column at this position has one of the values. */
+    public List<Row> select(Transaction transaction, int position, Collection<Value> values) throws SQLException {
+        List<Sql.Parameter> all = values.stream()
+                .map(value -> new Sql.Parameter(value, columns.get(position)))
+                .toList();
+        var rows = new ArrayList<Row>();
+        for (int from = 0; from < all.size(); from += MAX_IN_LIST) {
+            List<Sql.Parameter> some = all.subList(from, Math.min(all.size(), from + MAX_IN_LIST));
+            String marks = String.join(", ", Collections.nCopies(some.size(), "?"));
+            rows.addAll(transaction
+                    .fetch(new Sql(selectAll() + " WHERE " + column(position) + " IN (" + marks + ")", some), 0)
+                    .rows());
+        }
+        return rows;
+    }
+
+    public String selectAll() {
+        return "SELECT " + String.join(", ", quotedColumns) + " FROM " + reference;
+    }
+
+    private void write(Transaction transaction, String statement, List<List<Value>> rows) throws SQLException {
         transaction.executeBatch(
-                "INSERT INTO %s (%s) VALUES (%s)"
-                        .formatted(
-                                reference,
-                                String.join(", ", quotedColumns),
-                                String.join(", ", Collections.nCopies(columns.size(), "?"))),
+                statement,
                 rows.stream()
                         .map(row -> IntStream.range(0, row.size())
                                 .mapToObj(i -> new Sql.Parameter(row.get(i), columns.get(i)))
@@ -100,8 +173,8 @@ public final class TargetTable {
         var key = new ArrayList<String>();
         for (Column column : model) {
             String name = newName(column, catalog);
-            definitions.add(name + " " + syntax.name(syntax.storable(ColumnType.of(column)))
-                    + (column.key() ? " NOT NULL" : ""));
+            ColumnType type = syntax.storable(ColumnType.of(column));
+            definitions.add(name + " " + (column.key() ? syntax.keyName(type) + " NOT NULL" : syntax.name(type)));
             if (column.key()) {
                 key.add(name);
             }

@@ -109,14 +109,18 @@ public final class Transaction implements AutoCloseable {
         if (rows.isEmpty()) {
             return;
         }
+        if (rows.get(0).isEmpty()) {
+            execute(Sql.of(text));
+            return;
+        }
         try (var running = new Running(new Sql(text, rows.get(0)))) {
+            running.finished();
             var prepared = (PreparedStatement) running.statement;
             for (List<Sql.Parameter> row : rows) {
                 bind(prepared, row);
                 prepared.addBatch();
             }
             prepared.executeBatch();
-            running.finished();
         }
     }
 
@@ -126,8 +130,8 @@ public final class Transaction implements AutoCloseable {
 
     public void execute(Sql sql) throws SQLException {
         try (var running = new Running(sql)) {
-            running.execute();
             running.finished();
+            running.execute();
         }
     }
 

@@ -14,6 +14,8 @@ public enum Trouble {
     NO_SUCH_DATABASE(Failure.Kind.CONFIGURATION, "Check the database that db.url names."),
     UNREACHABLE(Failure.Kind.OPERATION, "Check that the database is running, and that db.url names it."),
     TIMEOUT(Failure.Kind.OPERATION, "Look for a lock or a slow plan, or raise db.queryTimeout."),
+    FOREIGN_KEY(Failure.Kind.OPERATION, "Load the table that it refers to as well, or relax the constraint."),
+    BAD_DATA(Failure.Kind.OPERATION, "Correct the value, or the column or constraint that refuses it."),
     OUT_OF_MEMORY(
             Failure.Kind.OPERATION,
             "A daemon fetches fewer rows at a time from now on; otherwise raise -Xmx in JAVA_OPTS."),

@@ -2,7 +2,6 @@ package io.tablewatch.publisher;
 
 import io.tablewatch.config.Failure;
 import io.tablewatch.event.Destination;
-import jakarta.jms.Connection;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
@@ -26,8 +25,8 @@ final class Administration {
     private final Session session;
     private final ClientSession core;
 
-    Administration(Connection connection) throws JMSException {
-        session = connection.createSession(Session.AUTO_ACKNOWLEDGE);
+    Administration(Session session) {
+        this.session = session;
         core = ((ActiveMQSession) session).getCoreSession();
     }
 

@@ -153,7 +153,7 @@ public final class JmsSink implements Sink {
             link.connection().setClientID(identity.clientId());
             link.connection().setExceptionListener(error -> lost = true);
             link.connection().start();
-            administration = new Administration(link.connection());
+            administration = new Administration(link.connection().createSession(Session.AUTO_ACKNOWLEDGE));
 
             for (Subscription subscription : subscriptions) {
                 administration.create(subscription);

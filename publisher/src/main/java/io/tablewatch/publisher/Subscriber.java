@@ -12,6 +12,7 @@ import jakarta.jms.TextMessage;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Receives messages over JMS. After a {@link Failure}, the next call connects again. Not thread-safe. */
 public final class Subscriber implements AutoCloseable {
-    private static final int MAX_PER_COMMIT = 1_000;
+    public static final int MAX_PER_COMMIT = 1_000;
 
     @FunctionalInterface
     private interface Joining {
@@ -35,34 +36,64 @@ public final class Subscriber implements AutoCloseable {
     private record Joined(Broker.Link link, Session session, MessageConsumer consumer) {}
 
     private final Broker broker;
+    private final Optional<String> clientId;
     private final Joining joining;
     private @Nullable Joined joined;
 
-    private Subscriber(Broker broker, Joining joining) {
+    private Subscriber(Broker broker, Optional<String> clientId, Joining joining) {
+        this.clientId = clientId;
         this.broker = broker;
         this.joining = joining;
     }
 
     /** Sees what is sent to the topic, which may have wildcards, while it is connected. */
     public static Subscriber live(Broker broker, String topic) {
-        return new Subscriber(broker, session -> session.createConsumer(session.createTopic(topic)));
+        return new Subscriber(broker, Optional.empty(), session -> session.createConsumer(session.createTopic(topic)));
     }
 
     /** Takes messages off a durable subscription or a queue that exists, whatever its topic and selector are. */
     public static Subscriber durable(Broker broker, String subscription) {
-        return new Subscriber(broker, session -> {
-            ClientSession.QueueQuery queue =
-                    ((ActiveMQSession) session).getCoreSession().queueQuery(SimpleString.of(subscription));
-            if (!queue.isExists()) {
-                throw Failure.configuration(
-                        "The broker has no subscription named " + subscription + ".", "Add it to mom.subscriptions.");
+        return new Subscriber(
+                broker,
+                Optional.empty(),
+                session -> consume(session, List.of(subscription))
+                        .orElseThrow(() -> Failure.configuration(
+                                "The broker has no subscription named " + subscription + ".",
+                                "Add it to mom.subscriptions.")));
+    }
+
+    /**
+     * The only reader, among those made here, of the first of these subscriptions or queues that exists.
+     *
+     * @param topic if none does, the first is created on this topic; without it, they are waited for
+     */
+    public static Subscriber exclusive(Broker broker, List<String> names, Optional<String> topic) {
+        return new Subscriber(broker, Optional.of("tablewatch-load-" + names.get(0)), session -> {
+            Optional<MessageConsumer> consumer = consume(session, names);
+            if (consumer.isEmpty() && topic.isPresent()) {
+                new Administration(session).create(new Subscription(names.get(0), topic.get()));
+                consumer = consume(session, names);
             }
-            String name = queue.getAddress() + "::" + subscription;
-            return session.createConsumer(
-                    queue.getRoutingType() == RoutingType.ANYCAST
-                            ? session.createQueue(name)
-                            : session.createTopic(name));
+            return consumer.orElseThrow(() -> Failure.operation(
+                    "The broker has no " + String.join(" and no ", names) + " yet.",
+                    "It comes with the first message."));
         });
+    }
+
+    private static Optional<MessageConsumer> consume(Session session, List<String> names)
+            throws JMSException, ActiveMQException {
+        for (String name : names) {
+            ClientSession.QueueQuery queue =
+                    ((ActiveMQSession) session).getCoreSession().queueQuery(SimpleString.of(name));
+            if (queue.isExists()) {
+                String qualified = queue.getAddress() + "::" + name;
+                return Optional.of(session.createConsumer(
+                        queue.getRoutingType() == RoutingType.ANYCAST
+                                ? session.createQueue(qualified)
+                                : session.createTopic(qualified)));
+            }
+        }
+        return Optional.empty();
     }
 
     /** Subscribes unless it has. Returns whether it did so now. */
@@ -72,6 +103,9 @@ public final class Subscriber implements AutoCloseable {
         }
         Broker.Link link = broker.connect();
         try {
+            if (clientId.isPresent()) {
+                link.connection().setClientID(clientId.get());
+            }
             Session session = link.connection().createSession(Session.SESSION_TRANSACTED);
             MessageConsumer consumer = joining.join(session);
             link.connection().start();
@@ -104,6 +138,9 @@ public final class Subscriber implements AutoCloseable {
         } catch (JMSException e) {
             close();
             throw broker.failure("Receiving", e);
+        } catch (RuntimeException e) {
+            close(); // So that they come again.
+            throw e;
         }
     }
 

@@ -6,6 +6,7 @@ import io.tablewatch.event.Value;
 import io.tablewatch.script.BeanShellFunction;
 import io.tablewatch.script.JavaValues;
 import io.tablewatch.script.ScriptException;
+import io.tablewatch.script.ScriptNames;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -15,8 +16,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,20 +26,17 @@ import org.slf4j.LoggerFactory;
 final class ScriptRule implements Rule {
     private static final Logger LOG = LoggerFactory.getLogger(ScriptRule.class);
     private static final List<String> GIVEN = List.of("nodes", "nodeIds", "targetNodes", "log");
-    private static final String NOT_CODE =
-            "(?s)\"(?:[^\"\\\\]++|\\\\.)*+\"|'(?:[^'\\\\]++|\\\\.)*+'|//[^\\n]*+|/\\*.*?\\*/";
-    private static final Pattern UPPER_CASE_NAME = Pattern.compile("(?<![\\w.$])[A-Z][A-Z0-9_]*+(?![\\w$])");
 
     private final Settings settings;
     private final String script;
-    private final String code;
+
     private final Map<List<String>, BeanShellFunction> functions = new HashMap<>();
 
     ScriptRule(Settings settings) {
         this.settings = settings;
         script = settings.get(RouterKeys.EXPRESSION)
                 .replace("org.jumpmind.symmetric.model.Node", ScriptNode.class.getName());
-        code = script.replaceAll(NOT_CODE, " ");
+
         try {
             function(List.of());
         } catch (ScriptException e) {
@@ -55,13 +51,8 @@ final class ScriptRule implements Rule {
 
     @Override
     public Selector bind(Scope scope, Candidates candidates) {
-        List<String> names = UPPER_CASE_NAME
-                .matcher(code)
-                .results()
-                .map(MatchResult::group)
-                .distinct()
-                .filter(name -> scope.find(name).isPresent() || !isOwn(name))
-                .toList();
+        List<String> names =
+                ScriptNames.columnsOf(script, name -> scope.find(name).isPresent());
         List<Field> fields = names.stream()
                 .map(name -> scope.require(name, settings, RouterKeys.EXPRESSION))
                 .toList();
@@ -119,14 +110,6 @@ final class ScriptRule implements Rule {
                         ids(result).map(id -> candidates.with(Candidates.Attribute.NODE_ID, Value.of(id))));
             }
         };
-    }
-
-    /** Whether the script assigns to the name, or uses it as a class. A misspelt column would otherwise read as void. */
-    private boolean isOwn(String name) {
-        return Pattern.compile("\\b" + name + "\\s*(=[^=]|\\(|\\.[a-z]\\w*\\.\\w)|(import|\\w)\\s[\\w.]*\\b" + name
-                        + "\\s*[;:]|\\b(UUID|URI|URL)\\b(?<=" + name + ")")
-                .matcher(code.replaceAll("\\breturn\\b", ";"))
-                .find();
     }
 
     private BeanShellFunction function(List<String> columns) {

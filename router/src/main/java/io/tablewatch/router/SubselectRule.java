@@ -1,7 +1,5 @@
 package io.tablewatch.router;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.tablewatch.config.Failure;
 import io.tablewatch.config.Parser;
 import io.tablewatch.config.Settings;
@@ -9,6 +7,7 @@ import io.tablewatch.event.Row;
 import io.tablewatch.jdbc.NamedSql;
 import io.tablewatch.jdbc.Sql;
 import io.tablewatch.jdbc.Syntax;
+import io.tablewatch.jdbc.Trouble;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -112,8 +111,7 @@ final class SubselectRule implements Rule {
                             : scope.source().get().fetch(whole, 0))
                     .rows();
         } catch (SQLException e) {
-            // SQLState classes 21 and 22: too many rows for a scalar, and bad data.
-            if (requireNonNullElse(e.getSQLState(), "").matches("2[12]...|90053")) {
+            if (scope.database().classify(e) == Trouble.BAD_DATA) {
                 throw new RowFailure("failed: " + Failure.reason(e));
             }
             throw scope.database().failure("The router " + settings.name(), e);

@@ -45,6 +45,17 @@ public final class Topology {
         return nodes;
     }
 
+    /** The address that a node reads, by the default link if the file does not define the node. */
+    public String addressOf(String id) {
+        return nodes.current().stream()
+                .filter(node -> node.id().equals(id))
+                .map(this::linkOf)
+                .findFirst()
+                .orElse(Link.DEFAULT)
+                .template()
+                .subscribedBy(id);
+    }
+
     public Link linkOf(Node node) {
         return linkOf(node.group());
     }

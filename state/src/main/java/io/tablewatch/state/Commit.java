@@ -101,6 +101,7 @@ public final class Commit {
 
     /** Makes it all take effect, and ends the requests that it answers. Returns the number of messages. */
     public long finish(WatchState state, List<WatchStore.Ticket> done) {
+        watch.awaitWrite();
         db.write(handle -> {
             int advanced = handle.execute(
                     "UPDATE watch SET generation = ?, sequence = ?, state = ? WHERE id = ? AND generation = ?",
@@ -153,18 +154,20 @@ public final class Commit {
         if (edits.size() + parcelBytes < CHUNK_BYTES) {
             return;
         }
-        db.write(handle -> {
+        byte[] chunk = edits.toByteArray();
+        List<ParcelCodec.Writer> full = List.copyOf(parcels);
+        watch.writeBehind(handle -> {
             if (snapshotWasEmpty) {
                 // Nothing is overwritten, and recovery empties a snapshot whose state has no rows.
-                groups.apply(handle, edits.toByteArray());
+                groups.apply(handle, chunk);
             } else {
                 handle.execute(
                         "INSERT INTO pending (watch, generation, edits) VALUES (?, ?, ?)",
                         watch.id(),
                         generation,
-                        edits.toByteArray());
+                        chunk);
             }
-            writeParcels(handle, parcels);
+            writeParcels(handle, full);
         });
         edits.clear();
         parcels.clear();

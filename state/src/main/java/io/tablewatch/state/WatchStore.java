@@ -1,10 +1,18 @@
 package io.tablewatch.state;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.tablewatch.event.Row;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.jdbi.v3.core.HandleConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** The stored snapshot of one watch. One thread at a time may poll with it; requests may come from anywhere. */
 public final class WatchStore {
@@ -25,6 +33,7 @@ public final class WatchStore {
     private final Db db;
     private final int id;
     private final SnapshotTable groups;
+    private CompletableFuture<@Nullable Void> writing = CompletableFuture.completedFuture(null);
 
     WatchStore(Db db, String name) {
         this.db = db;
@@ -59,6 +68,8 @@ public final class WatchStore {
 
     /** Finishes a commit that was decided when its process died, and undoes one that was not. Then gives the state. */
     public WatchState recover() {
+        writing.exceptionally(ofAnAbandonedCommit -> null).join();
+        writing = CompletableFuture.completedFuture(null);
         WatchState state = state();
         db.write(handle -> {
             for (String table : List.of("pending", "parcel")) {
@@ -115,6 +126,20 @@ public final class WatchStore {
 
     int id() {
         return id;
+    }
+
+    /** Writes on another thread, so that the caller can prepare the next chunk. One write is under way at most. */
+    void writeBehind(HandleConsumer<SQLException> work) {
+        awaitWrite();
+        writing = CompletableFuture.runAsync(() -> db.write(work), task -> new Thread(task, "state-writer").start());
+    }
+
+    void awaitWrite() {
+        try {
+            writing.join();
+        } catch (CompletionException e) {
+            throw ExceptionUtils.asRuntimeException(requireNonNullElse(e.getCause(), e));
+        }
     }
 
     /** Moves the chunks of a decided commit into the snapshot, each in a transaction of its own. */

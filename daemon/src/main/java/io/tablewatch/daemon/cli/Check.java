@@ -11,6 +11,8 @@ import io.tablewatch.daemon.run.Databases;
 import io.tablewatch.detector.Trial;
 import io.tablewatch.event.Column;
 import io.tablewatch.jdbc.DatabaseKeys;
+import io.tablewatch.loader.LoaderKeys;
+import io.tablewatch.loader.Target;
 import io.tablewatch.publisher.Broker;
 import io.tablewatch.publisher.Channel;
 import io.tablewatch.publisher.Subscription;
@@ -43,6 +45,9 @@ final class Check {
             plan.watches().forEach(watch -> attempt(() -> describe(watch, databases)));
         }
         attempt(this::describeDelivery);
+        if (plan.process().find(LoaderKeys.URL).isPresent()) {
+            attempt(this::describeLoad);
+        }
         if (exit == Exit.DONE) {
             terminal.say("No problems found.");
         }
@@ -119,6 +124,15 @@ final class Check {
             if (kept.isEmpty() && plan.hasTopics()) {
                 line("keeps", "nothing for a consumer that has not subscribed yet; see mom.subscriptions");
             }
+        }
+    }
+
+    private void describeLoad() {
+        terminal.say("load");
+        line("from", String.join(" or ", Load.subscriptions(plan)));
+        try (var target = new Target(plan.process(), plan.loadFilters())) {
+            line("into", target);
+            target.begin().close();
         }
     }
 

@@ -7,6 +7,7 @@ import io.tablewatch.config.Failure;
 import io.tablewatch.daemon.plan.Plan;
 import io.tablewatch.daemon.run.Daemon;
 import io.tablewatch.daemon.run.Health;
+import io.tablewatch.loader.LoaderKeys;
 import io.tablewatch.state.Request;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -32,7 +33,11 @@ import picocli.CommandLine.ScopeType;
         versionProvider = Main.Version.class,
         synopsisSubcommandLabel = "COMMAND",
         exitCodeListHeading = "Exit codes:%n",
-        exitCodeList = {"0:Done.", "1:A poll or a delivery failed.", "2:Bad usage or configuration."})
+        exitCodeList = {
+            "0:Done.",
+            "1:A poll, a delivery or a load failed, or verify found a difference.",
+            "2:Bad usage or configuration."
+        })
 public final class Main {
     private static final Logger LOG = LoggerFactory.getLogger(Main.class);
     private static final String FILE = "The properties file.";
@@ -101,7 +106,8 @@ public final class Main {
 
     @Command(description = "Validate keys, connections, statements and columns, and print the plan.")
     int check(@Parameters(paramLabel = "FILE", description = FILE) Path file) {
-        return new Check(terminal.plan(file), terminal).run();
+        Plan plan = terminal.targetPlan(file);
+        return new Check(plan.process().find(LoaderKeys.URL).isPresent() ? plan : terminal.plan(file), terminal).run();
     }
 
     @Command(description = "Subscribe and print events.")
@@ -127,49 +133,61 @@ public final class Main {
         }
     }
 
+    @Command(description = "Subscribe, and apply the events to a target database.")
+    int load(
+            @Parameters(paramLabel = "FILE", description = FILE) Path file,
+            @Option(names = "--drain", description = "End when the subscription is empty.") boolean drain) {
+        return new Load(terminal.targetPlan(file)).run(terminal.stop().get(), drain);
+    }
+
+    @Command(description = "Compare the target with the stored snapshots, and list the groups that differ.")
+    int verify(@Mixin Subject subject) {
+        return new Verify(terminal.plan(subject.file), terminal).run(subject.watch);
+    }
+
     @Command(description = "Show what is stored of each watch: rows, holds, parked groups and backlog.")
-    int status(@Mixin Target target) {
-        return Operate.on(target.file, terminal, store -> store.status(target.watch));
+    int status(@Mixin Subject subject) {
+        return Operate.on(subject.file, terminal, store -> store.status(subject.watch));
     }
 
     @Command(description = "Poll a watch now.")
-    int poll(@Mixin Target target) {
-        return request(Request.POLL, target, Optional.empty());
+    int poll(@Mixin Subject subject) {
+        return request(Request.POLL, subject, Optional.empty());
     }
 
     @Command(description = "Stop a watch from polling, or all of them; or a channel from sending.")
     int pause(
-            @Mixin Target target,
+            @Mixin Subject subject,
             @Option(names = "--channel", paramLabel = "NAME", description = CHANNEL) Optional<String> channel) {
-        return Operate.on(target.file, terminal, store -> store.pause(true, target.watch, channel));
+        return Operate.on(subject.file, terminal, store -> store.pause(true, subject.watch, channel));
     }
 
     @Command(description = "Undo a pause.")
     int resume(
-            @Mixin Target target,
+            @Mixin Subject subject,
             @Option(names = "--channel", paramLabel = "NAME", description = CHANNEL) Optional<String> channel) {
-        return Operate.on(target.file, terminal, store -> store.pause(false, target.watch, channel));
+        return Operate.on(subject.file, terminal, store -> store.pause(false, subject.watch, channel));
     }
 
     @Command(description = "Send the DELETEs or the DROP that a watch holds back, and retry its parked groups.")
-    int release(@Mixin Target target) {
-        return request(Request.RELEASE, target, Optional.empty());
+    int release(@Mixin Subject subject) {
+        return request(Request.RELEASE, subject, Optional.empty());
     }
 
     @Command(description = "Send a watch's stored rows again, as a snapshot.")
     int resend(
-            @Mixin Target target,
+            @Mixin Subject subject,
             @Option(names = "--node", paramLabel = "ID", description = "To this node only.") Optional<String> node) {
-        return request(Request.RESEND, target, node);
+        return request(Request.RESEND, subject, node);
     }
 
     @Command(description = "Forget a watch's stored state, then send what the database has as a snapshot.")
-    int reset(@Mixin Target target) {
-        return request(Request.RESET, target, Optional.empty());
+    int reset(@Mixin Subject subject) {
+        return request(Request.RESET, subject, Optional.empty());
     }
 
-    private int request(Request request, Target target, Optional<String> node) {
-        return Operate.on(target.file, terminal, store -> store.request(request, target.watch, node));
+    private int request(Request request, Subject subject, Optional<String> node) {
+        return Operate.on(subject.file, terminal, store -> store.request(request, subject.watch, node));
     }
 
     /** The time counts from when the supplier is called. */
@@ -180,7 +198,7 @@ public final class Main {
                 .orElse(stop);
     }
 
-    static final class Target {
+    static final class Subject {
         @Parameters(index = "0", paramLabel = "FILE", description = FILE)
         Path file = Path.of("");
 

@@ -7,6 +7,7 @@ import io.tablewatch.daemon.plan.WatchPlan;
 import io.tablewatch.daemon.run.Engine;
 import io.tablewatch.daemon.run.Report;
 import io.tablewatch.detector.Outcome;
+import io.tablewatch.publisher.StreamSink;
 import java.time.Duration;
 import java.time.Instant;
 
@@ -30,7 +31,7 @@ final class Once {
 
     static int run(Plan plan, Terminal terminal, boolean dryRun) {
         try (Engine engine = dryRun
-                ? Engine.dryRun(plan, Logging.SECRETS, terminal.out(), Once::explain)
+                ? Engine.dryRun(plan, Logging.SECRETS, new StreamSink(terminal.out()), Once::explain)
                 : Engine.open(plan, Logging.SECRETS, terminal.out())) {
             int exit = Exit.DONE;
             for (WatchPlan watch : plan.watches()) {

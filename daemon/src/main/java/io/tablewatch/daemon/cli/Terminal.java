@@ -31,6 +31,10 @@ public record Terminal(OutputStream out, Map<String, String> environment, Suppli
         return Plan.read(file, environment, Logging.SECRETS);
     }
 
+    Plan targetPlan(Path file) {
+        return Plan.readForTarget(file, environment, Logging.SECRETS);
+    }
+
     /** Prints a line that is ours, not data: secrets are hidden. */
     void say(String line) {
         write((Logging.SECRETS.hide(line) + "\n").getBytes(UTF_8));

@@ -8,6 +8,7 @@ import io.tablewatch.config.Key;
 import io.tablewatch.config.Secrets;
 import io.tablewatch.detector.DetectorKeys;
 import io.tablewatch.jdbc.DatabaseKeys;
+import io.tablewatch.loader.LoaderKeys;
 import io.tablewatch.publisher.PublisherKeys;
 import io.tablewatch.router.RouterKeys;
 import io.tablewatch.state.StateKeys;
@@ -23,6 +24,7 @@ public final class Keys {
                     RouterKeys.ALL,
                     PublisherKeys.ALL,
                     StateKeys.ALL,
+                    LoaderKeys.ALL,
                     DaemonKeys.ALL)
             .flatMap(List::stream)
             .toList();

@@ -39,7 +39,8 @@ public record Plan(
         Topology topology,
         List<WatchPlan> watches,
         List<String> allTopics,
-        List<Subscription> subscriptions) {
+        List<Subscription> subscriptions,
+        List<Settings> loadFilters) {
 
     public enum Output {
         EMBEDDED,
@@ -49,12 +50,21 @@ public record Plan(
 
     /** @throws Failure with all the problems of the file */
     public static Plan read(Path file, Map<String, String> environment, Secrets secrets) {
+        Plan plan = readForTarget(file, environment, secrets);
+        if (plan.watches().isEmpty()) {
+            throw plan.process()
+                    .failure(
+                            DetectorKeys.DETECT_STATEMENT,
+                            "is missing.",
+                            "Give a SELECT to watch, or a changeDetector.table.");
+        }
+        return plan;
+    }
+
+    /** The same, for a file that may have no watch. */
+    public static Plan readForTarget(Path file, Map<String, String> environment, Secrets secrets) {
         Config config = Keys.reader(environment, secrets).read(file);
         Settings process = config.process();
-        if (config.watches().isEmpty()) {
-            throw process.failure(
-                    DetectorKeys.DETECT_STATEMENT, "is missing.", "Give a SELECT to watch, or a changeDetector.table.");
-        }
         var problems = new Problems();
         var topology = new Topology(config);
         List<WatchPlan> watches = problems.each(config.watches(), settings -> WatchPlan.of(settings, config, topology));
@@ -77,7 +87,8 @@ public record Plan(
                 topology,
                 ordered(watches),
                 allTopics,
-                Subscription.configured(process, allTopics));
+                Subscription.configured(process, allTopics),
+                config.members("loadfilter"));
     }
 
     /** The watch of that name; a file with one watch needs none. */

@@ -52,8 +52,7 @@ public final class Engine implements AutoCloseable {
     private final Dispatcher dispatcher;
 
     /** @param explain makes it a dry run, which works on a copy of the state, prints the messages and follows nothing up */
-    private Engine(
-            Plan plan, Secrets secrets, OutputStream stdout, Optional<Consumer<String>> explain, Resources resources) {
+    private Engine(Plan plan, Secrets secrets, Sink stream, Optional<Consumer<String>> explain, Resources resources) {
         this.plan = plan;
         this.resources = resources;
         boolean dryRun = explain.isPresent();
@@ -79,7 +78,7 @@ public final class Engine implements AutoCloseable {
                 .filter(unused -> History.isKept(plan))
                 .map(History::subscriptions)
                 .orElse(plan.subscriptions());
-        Sink stream = new StreamSink(stdout);
+
         plan.channels().forEach((channel, watches) -> {
             Outbox outbox = store.outbox(watches.stream().map(WatchPlan::name).toList());
             var outlets = new HashMap<String, Publisher.Outlet>();
@@ -97,16 +96,17 @@ public final class Engine implements AutoCloseable {
     }
 
     public static Engine open(Plan plan, Secrets secrets, OutputStream stdout) {
-        return Resources.handOver(resources -> new Engine(plan, secrets, stdout, Optional.empty(), resources));
+        return Resources.handOver(
+                resources -> new Engine(plan, secrets, new StreamSink(stdout), Optional.empty(), resources));
     }
 
     /**
-     * An engine that prints what {@link #open} would send, and leaves no trace.
+     * An engine that gives the sink what {@link #open} would send, and leaves no trace.
      *
      * @param explain is told which rule sent which row where
      */
-    public static Engine dryRun(Plan plan, Secrets secrets, OutputStream stdout, Consumer<String> explain) {
-        return Resources.handOver(resources -> new Engine(plan, secrets, stdout, Optional.of(explain), resources));
+    public static Engine dryRun(Plan plan, Secrets secrets, Sink sink, Consumer<String> explain) {
+        return Resources.handOver(resources -> new Engine(plan, secrets, sink, Optional.of(explain), resources));
     }
 
     public Poll poll(WatchPlan watch) {
@@ -119,6 +119,14 @@ public final class Engine implements AutoCloseable {
             dispatcher.drain();
         } finally {
             followUp();
+        }
+    }
+
+    /** For a dry run: hands over what waits on disabled and paused channels too. */
+    public void deliverEverything() {
+        for (Publisher publisher : publishers) {
+            while (publisher.sendNext() > 0) { // Each round sends a batch.
+            }
         }
     }
 

@@ -102,6 +102,10 @@ final class Document {
         @Nullable
         Boolean pk;
 
+        @XmlAttribute
+        @Nullable
+        Integer jdbcType;
+
         @XmlValue
         String name = "";
 
@@ -117,6 +121,7 @@ final class Document {
             xml.signed = column.signed() ? null : false;
             xml.readOnly = column.readOnly() ? true : null;
             xml.pk = column.key() ? true : null;
+            xml.jdbcType = column.jdbcType();
             xml.name = XmlText.name(column.name());
             return xml;
         }
@@ -125,7 +130,7 @@ final class Document {
             return new Column(
                     name,
                     type,
-                    Types.OTHER,
+                    requireNonNullElse(jdbcType, Types.OTHER),
                     requireNonNullElse(precision, 0),
                     requireNonNullElse(scale, 0),
                     nullable,

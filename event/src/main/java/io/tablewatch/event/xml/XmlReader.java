@@ -8,6 +8,7 @@ import io.tablewatch.event.Command;
 import io.tablewatch.event.Row;
 import io.tablewatch.event.RowChange;
 import jakarta.xml.bind.JAXBException;
+import jakarta.xml.bind.Unmarshaller;
 import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -18,7 +19,22 @@ import javax.xml.stream.XMLStreamException;
 
 /** Reads a message body, for subscribers. Thread-safe. */
 public final class XmlReader {
+    /** Both are costly to make, and neither is thread-safe. */
+    private record Parser(XMLInputFactory factory, Unmarshaller unmarshaller) {}
+
+    private static final ThreadLocal<Parser> PARSERS = ThreadLocal.withInitial(XmlReader::newParser);
+
     private XmlReader() {}
+
+    private static Parser newParser() {
+        var factory = XMLInputFactory.newDefaultFactory();
+        factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
+        try {
+            return new Parser(factory, Document.CONTEXT.createUnmarshaller());
+        } catch (JAXBException e) {
+            throw new IllegalStateException(e);
+        }
+    }
 
     /**
      * The change in a body, whatever its root is named. Its group is the one value of {@code ident}. Where the body
@@ -37,14 +53,14 @@ public final class XmlReader {
     }
 
     private static Document parse(String xml) {
-        var factory = XMLInputFactory.newDefaultFactory();
-        factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
+
         try {
-            return Document.CONTEXT
-                    .createUnmarshaller()
-                    .unmarshal(factory.createXMLStreamReader(new StringReader(xml)), Document.class)
+            return PARSERS.get()
+                    .unmarshaller()
+                    .unmarshal(PARSERS.get().factory().createXMLStreamReader(new StringReader(xml)), Document.class)
                     .getValue();
         } catch (JAXBException | XMLStreamException e) {
+            PARSERS.remove();
             throw new IllegalArgumentException("Not a tablewatch message: it is not well-formed XML", e);
         }
     }

@@ -1,0 +1,130 @@
+package io.tablewatch.daemon.cli;
+
+import io.tablewatch.config.Failure;
+import io.tablewatch.config.Settings;
+import io.tablewatch.daemon.broker.BrokerAccess;
+import io.tablewatch.daemon.broker.History;
+import io.tablewatch.daemon.plan.Plan;
+import io.tablewatch.daemon.run.Health;
+import io.tablewatch.loader.Event;
+import io.tablewatch.loader.Loader;
+import io.tablewatch.loader.LoaderKeys;
+import io.tablewatch.loader.Target;
+import io.tablewatch.publisher.Envelope;
+import io.tablewatch.publisher.Subscriber;
+import io.tablewatch.publisher.Subscription;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** {@code load}: outlasts outages of the broker and the target, and ends only when told to, or on a row that is refused. */
+final class Load {
+    private static final Logger LOG = LoggerFactory.getLogger(Load.class);
+    private static final Duration WAIT = Duration.ofMillis(500);
+    /** Parked messages are retried for at most about a tenth of the time. */
+    private static final int RETRY_PAUSE_FACTOR = 10;
+
+    private final Plan plan;
+    private Instant nextRetry = Instant.MIN;
+    private long parked = -1;
+
+    Load(Plan plan) {
+        this.plan = plan;
+    }
+
+    /** The names under which the broker may keep this loader's messages. */
+    static List<String> subscriptions(Plan plan) {
+        Settings process = plan.process();
+        Optional<String> node = process.find(LoaderKeys.NODE);
+        if (node.isPresent()) {
+            return List.of(
+                    Subscription.nameOf(node.get()),
+                    process.find(LoaderKeys.TOPIC)
+                            .orElseGet(() -> plan.topology().addressOf(node.get())));
+        }
+        return List.of(process.find(LoaderKeys.SUBSCRIPTION)
+                .orElse(
+                        plan.subscriptions().size() == 1
+                                ? plan.subscriptions().get(0).name()
+                                : History.NAME));
+    }
+
+    /** @param drain ends it when no message is left, and at the first failure */
+    int run(CompletableFuture<?> stop, boolean drain) {
+        List<String> names = subscriptions(plan);
+        try (var target = new Target(plan.process(), plan.loadFilters());
+                var subscriber =
+                        Subscriber.exclusive(BrokerAccess.of(plan, Logging.SECRETS), names, topic(names.get(0)))) {
+            var loader = new Loader(target, names.get(0), Subscriber.MAX_PER_COMMIT);
+            var health = new Health("Load", Duration.ofSeconds(10));
+            while (!stop.isDone()) {
+                try {
+                    if (subscriber.open()) {
+                        LOG.info("Loading {} into {}.", names.get(0), target);
+                    }
+                    int received = subscriber.receive(WAIT, Long.MAX_VALUE, messages -> loader.apply(events(messages)));
+                    retry(loader, drain && received == 0);
+                    health.succeeded();
+                    if (drain && received == 0) {
+                        return parked == 0 ? Exit.DONE : Exit.FAILED;
+                    }
+                } catch (Failure failure) {
+                    if (drain || failure.kind() == Failure.Kind.CONFIGURATION) {
+                        throw failure;
+                    }
+                    stop.copy()
+                            .completeOnTimeout(null, health.failed(failure).toMillis(), TimeUnit.MILLISECONDS)
+                            .join();
+                }
+            }
+            return Exit.DONE;
+        } catch (Loader.Stopped stopped) {
+            throw stopped.failure();
+        }
+    }
+
+    /** Where to create the subscription; a node's is created by the daemon. */
+    private Optional<String> topic(String subscription) {
+        if (plan.process().find(LoaderKeys.NODE).isPresent()) {
+            return Optional.empty();
+        }
+        return plan.process()
+                .find(LoaderKeys.TOPIC)
+                .or(() -> plan.subscriptions().stream()
+                        .filter(named -> named.name().equals(subscription))
+                        .map(Subscription::topic)
+                        .findFirst())
+                .or(() -> Optional.of(plan.allTopics().get(0)));
+    }
+
+    /** @param last whether to go on for as long as it helps */
+    private void retry(Loader loader, boolean last) {
+        Instant start = Instant.now();
+        if (!last && start.isBefore(nextRetry)) {
+            return;
+        }
+        long left = loader.retry();
+        for (long before = Long.MAX_VALUE; last && left > 0 && left < before; left = loader.retry()) {
+            before = left;
+        }
+        if (left != parked && (left > 0 || parked > 0)) {
+            LOG.warn("{} messages wait in TABLEWATCH_PARKED, and are retried.", left);
+        }
+        parked = left;
+        nextRetry = Instant.now()
+                .plus(WAIT)
+                .plus(Duration.between(start, Instant.now()).multipliedBy(RETRY_PAUSE_FACTOR));
+    }
+
+    private static List<Event> events(List<Envelope> messages) {
+        return messages.stream()
+                .filter(message -> Event.isOne(message.properties(), message.body()))
+                .map(message -> Event.of(message.properties(), message.body()))
+                .toList();
+    }
+}

@@ -1,0 +1,106 @@
+package io.tablewatch.daemon.cli;
+
+import io.tablewatch.config.Failure;
+import io.tablewatch.daemon.plan.Plan;
+import io.tablewatch.daemon.plan.WatchPlan;
+import io.tablewatch.daemon.run.Engine;
+import io.tablewatch.event.Change;
+import io.tablewatch.event.Value;
+import io.tablewatch.loader.Comparison;
+import io.tablewatch.loader.Event;
+import io.tablewatch.loader.LoaderKeys;
+import io.tablewatch.loader.Target;
+import io.tablewatch.publisher.Sink;
+import io.tablewatch.state.Store;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * {@code verify}: resends the snapshots on a copy of the state, and compares what a loader would get with the target.
+ * So it judges exactly what the rules send.
+ */
+final class Verify implements Sink {
+    private static final int MAX_LISTED = 100;
+
+    private final Plan plan;
+    private final Terminal terminal;
+    private final Map<String, Comparison> tables = new LinkedHashMap<>();
+    private final Optional<String> node;
+    private Optional<Target> target = Optional.empty();
+    private long groups;
+    private long differing;
+
+    Verify(Plan plan, Terminal terminal) {
+        this.plan = plan;
+        this.terminal = terminal;
+        this.node = plan.process().find(LoaderKeys.NODE);
+    }
+
+    int run(Optional<String> name) {
+        List<WatchPlan> watches = (name.isPresent() ? List.of(plan.watch(name)) : plan.watches())
+                .stream()
+                        .filter(watch -> watch.routes().topic().isPresent() == node.isEmpty())
+                        .toList();
+        if (watches.isEmpty() || !Store.existsIn(plan.stateDirectory())) {
+            throw Failure.configuration(
+                    "There is no snapshot to compare with.",
+                    "Use the daemon's own file after its first poll, with load.node if the watch is routed.");
+        }
+        try (var opened = new Target(plan.process(), List.of());
+                Engine engine = Engine.dryRun(plan, Logging.SECRETS, this, explanation -> {})) {
+            engine.deliverEverything();
+            target = Optional.of(opened);
+            watches.forEach(watch -> engine.poll(watch).resend(node));
+            engine.deliverEverything();
+        }
+        long surplus = 0;
+        for (Map.Entry<String, Comparison> table : tables.entrySet()) {
+            surplus += table.getValue().surplus();
+            if (table.getValue().surplus() > 0) {
+                terminal.say(table.getKey() + ": " + table.getValue().surplus()
+                        + " rows of the target are not in the snapshot");
+            }
+        }
+        terminal.say(differing + " of " + groups + " groups differ.");
+        return differing == 0 && surplus == 0 ? Exit.DONE : Exit.FAILED;
+    }
+
+    /** What was waiting in the outbox comes before the target is set, and is passed over. */
+    @Override
+    public synchronized void send(String channel, String token, Copies copies) {
+        target.ifPresent(opened -> copies.forEach(copy -> {
+            if (Event.isOne(copy.properties(), copy.body())
+                    && copy.destination().name().equals(node.orElse(""))) {
+                compare(Event.of(copy.properties(), copy.body()), opened);
+            }
+        }));
+    }
+
+    @Override
+    public void open() {}
+
+    @Override
+    public boolean erase(String topic) {
+        return true;
+    }
+
+    @Override
+    public void close() {}
+
+    private void compare(Event event, Target opened) {
+        Change change = event.change();
+        long missing = tables.computeIfAbsent(event.table(), table -> new Comparison(opened, table, change.columns()))
+                .missing(change.currentRows());
+        groups += change.rows().isEmpty() ? 0 : 1;
+        if (missing > 0 && differing++ < MAX_LISTED) {
+            terminal.say(EventText.printable("%s [%s]: %s of %s rows are missing or differ"
+                    .formatted(
+                            event.table(),
+                            change.ident().map(Value::toString).orElse(""),
+                            missing,
+                            change.rows().size())));
+        }
+    }
+}

@@ -1,0 +1,193 @@
+package io.tablewatch.daemon;
+
+import static io.tablewatch.testkit.DatabaseKind.H2;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.tablewatch.config.Secrets;
+import io.tablewatch.daemon.plan.Plan;
+import io.tablewatch.loader.Event;
+import io.tablewatch.loader.Loader;
+import io.tablewatch.loader.Target;
+import io.tablewatch.testkit.DatabaseKind;
+import io.tablewatch.testkit.TestDatabase;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** The loader on a real target, given the messages of real polls. */
+class LoadTest extends ScenarioTest {
+    private static final String BY_K =
+            "changeDetector.detectStatement=SELECT * FROM t\nchangeDetector.groupColName=k\nchangeDetector.tableName=t";
+
+    private Scenario source;
+    private TestDatabase target;
+    private Loader loader;
+
+    private void start(DatabaseKind targetKind, String columns, String... lines) {
+        target = targetKind.create(directory);
+        source = on(H2).sql("CREATE TABLE t (" + columns + ")");
+        configure(lines);
+    }
+
+    private void configure(String... lines) {
+        source.configure("load.db.url=" + target.ownerUrl(), String.join("\n", lines));
+        Plan plan = Plan.read(source.file, Map.of(), new Secrets());
+        loader = new Loader(resources.add(new Target(plan.process(), plan.loadFilters())), "test", 1000);
+    }
+
+    private static List<Event> events(List<Received> messages) {
+        return messages.stream()
+                .map(message -> Event.of(message.properties(), message.body()))
+                .toList();
+    }
+
+    private void load(String... statements) {
+        loader.apply(events(source.sql(statements).poll()));
+    }
+
+    private void assertSame(String columns) {
+        String select = "SELECT " + columns + " FROM t";
+        assertThat(target.query(select)).containsExactlyInAnyOrderElementsOf(source.database.query(select));
+    }
+
+    private List<String> loaded(String select) {
+        return target.query(select).stream().map(row -> String.join(" ", row)).toList();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void keysMoveBetweenGroupsAndTheTableGrows(DatabaseKind kind) {
+        start(kind, "id VARCHAR(5) PRIMARY KEY, k INT, v VARCHAR(3)", BY_K);
+        load("INSERT INTO t VALUES ('a', 1, 'x'), ('A', 1, NULL), ('a ', 2, '')");
+        load("UPDATE t SET k = 3 - k", "UPDATE t SET k = 9 WHERE id = 'a'");
+        assertSame("id, k, v");
+        load(
+                "ALTER TABLE t ALTER v TYPE VARCHAR(30)",
+                "ALTER TABLE t ADD w INT",
+                "UPDATE t SET v = 'much longer', w = 1 WHERE id = 'A'",
+                "DELETE FROM t WHERE k = 9");
+        assertSame("id, k, v, w");
+        assertThat(Cli.run("verify", source.file.toString()).out()).isEqualTo("0 of 2 groups differ.\n");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"H2, 64MB", "SQLITE, 64MB", "POSTGRESQL, 200", "MARIADB, 200"})
+    void aTableWithoutAKeyKeepsItsDuplicatesWholeOrInParts(DatabaseKind kind, String size) {
+        start(kind, "k INT, v VARCHAR(3)", BY_K, "converter.splitGroups=true", "converter.maxMessageSize=" + size);
+        load("INSERT INTO t VALUES (1, 'x'), (1, 'x'), (1, 'x'), (1, NULL), (NULL, NULL)");
+        assertSame("k, v");
+        load("DELETE FROM t WHERE v = 'x' FETCH FIRST ROW ONLY", "UPDATE t SET v = 'y' WHERE v IS NULL");
+        assertSame("k, v");
+        source.command("resend");
+        load();
+        assertSame("k, v");
+    }
+
+    @Test
+    void aSnapshotOrADropRemovesOurRowsAndNoOthers() {
+        start(H2, "id INT PRIMARY KEY, k INT", BY_K);
+        load("INSERT INTO t VALUES (1, 1), (2, 2)");
+        target.execute("INSERT INTO t VALUES (99, 1)");
+        source.command("reset");
+        load("DELETE FROM t WHERE id = 1");
+        assertThat(loaded("SELECT id FROM t")).containsExactly("2", "99");
+        load("DROP TABLE t CASCADE");
+        assertThat(loaded("SELECT id FROM t")).containsExactly("99");
+    }
+
+    @Test
+    void eventsThatComeAgainAreNotAppliedAgain() {
+        start(H2, "k INT", BY_K, "changeDetector.syncCondition=1 = 1");
+        List<Event> first = events(source.sql("INSERT INTO t VALUES (1)").poll());
+        List<Event> second = events(source.sql("INSERT INTO t VALUES (1), (2)").poll());
+        loader.apply(first);
+        loader.apply(second.subList(0, 1));
+        loader.apply(Stream.concat(first.stream(), second.stream()).toList());
+        assertSame("k");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aChildWaitsForItsParent(DatabaseKind kind) {
+        start(kind, "id INT PRIMARY KEY, k INT, parent INT", BY_K);
+        target.execute(
+                "CREATE TABLE p (id INT PRIMARY KEY)",
+                "INSERT INTO p VALUES (1)",
+                "CREATE TABLE t (id INT PRIMARY KEY, k INT, parent INT REFERENCES p (id))");
+        load("INSERT INTO t VALUES (1, 1, 1), (2, 2, 7), (3, 3, 1)");
+        load("UPDATE t SET parent = 1, k = 4 WHERE id = 2", "INSERT INTO t VALUES (5, 2, 7)");
+        assertThat(loader.retry()).isEqualTo(1);
+        assertThat(loaded("SELECT id FROM t ORDER BY id")).containsExactly("1", "2", "3");
+
+        target.execute("INSERT INTO p VALUES (7)");
+        assertThat(loader.retry()).isZero();
+        assertSame("id, k, parent");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aRefusedRowStopsTheLoadOrIsParked(DatabaseKind kind) {
+        start(kind, "id INT PRIMARY KEY, k INT", BY_K);
+        target.execute("CREATE TABLE t (id INT PRIMARY KEY, k INT CHECK (k < 100))");
+        List<Event> events = events(
+                source.sql("INSERT INTO t VALUES (1, 1), (2, 200), (3, 3)").poll());
+        assertThatThrownBy(() -> loader.apply(events))
+                .isInstanceOf(Loader.Stopped.class)
+                .hasMessageContaining("refuses the INSERT of t [200]");
+        assertThat(loaded("SELECT id FROM t")).containsExactly("1");
+
+        configure(BY_K, "load.onError=park");
+        loader.apply(events);
+        assertThat(loaded("SELECT id FROM t ORDER BY id")).containsExactly("1", "3");
+        assertThat(loader.retry()).isEqualTo(1);
+        source.command("reset");
+        load("UPDATE t SET k = 2 WHERE id = 2");
+        assertThat(loader.retry()).as("after a snapshot").isZero();
+        assertSame("id, k");
+    }
+
+    @Test
+    void aParentThatNeverComesStopsTheLoad() {
+        start(H2, "id INT PRIMARY KEY, k INT", BY_K, "load.parentWait=0");
+        target.execute(
+                "CREATE TABLE p (id INT PRIMARY KEY)", "CREATE TABLE t (id INT PRIMARY KEY, k INT REFERENCES p (id))");
+        load("INSERT INTO t VALUES (1, 1)");
+        assertThatThrownBy(loader::retry).isInstanceOf(Loader.Stopped.class);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            bsh | target.queryForLong("SELECT count(*) FROM " + table) < 100 | 100
+            sql | SELECT count(*) < 100 FROM t                               | 100
+            bsh | ID.endsWith("0") && OLD_ID == null                         | 15
+            sql | SELECT 0 WHERE :ID > 20                                    | 20
+            """)
+    void aLoadFilterSeesTheRowAndTheTarget(String type, String expression, String rows) {
+        start(
+                DatabaseKind.POSTGRESQL,
+                "id INT PRIMARY KEY, k INT",
+                BY_K,
+                "loadFilter.f.type=" + type,
+                "loadFilter.f.expression=" + expression,
+                "loadFilter.f.filterOn=insert");
+        load("INSERT INTO t SELECT x, MOD(x, 7) FROM SYSTEM_RANGE(1, 150)");
+        assertThat(loaded("SELECT count(*) FROM t")).containsExactly(rows);
+        load("DELETE FROM t");
+        assertThat(loaded("SELECT id FROM t")).isEmpty();
+    }
+
+    @Test
+    void verifyListsTheGroupsThatDiffer() {
+        start(H2, "id INT PRIMARY KEY, k INT, v INT", BY_K);
+        load("INSERT INTO t VALUES (1, 1, 0), (2, 2, 0), (3, 2, 0)");
+        target.execute("UPDATE t SET v = 1 WHERE id = 3");
+        Cli result = Cli.run("verify", source.file.toString());
+        assertThat(result.exit()).isEqualTo(1);
+        assertThat(result.out()).contains("t [2]: 1 of 2 rows are missing or differ", "1 of 2 groups differ.");
+    }
+}

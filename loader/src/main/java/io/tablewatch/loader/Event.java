@@ -1,0 +1,107 @@
+package io.tablewatch.loader;
+
+import io.tablewatch.config.Failure;
+import io.tablewatch.event.Change;
+import io.tablewatch.event.Packer;
+import io.tablewatch.event.Unpacker;
+import io.tablewatch.event.Value;
+import io.tablewatch.event.xml.XmlReader;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A message as the loader needs it. */
+public record Event(String id, String watch, String table, String epoch, Set<Flag> flags, String body, Change change) {
+    public enum Flag {
+        SNAPSHOT,
+        SNAPSHOT_END,
+        /** It has only some of its group's rows: it is partial, or one of several parts. */
+        SOME_ROWS
+    }
+
+    /** @throws Failure if it is no event with columns */
+    public static Event of(Map<String, Object> properties, String body) {
+        var flags = EnumSet.noneOf(Flag.class);
+        Map.of(
+                        "_snapshot",
+                        Flag.SNAPSHOT,
+                        "_snapshotEnd",
+                        Flag.SNAPSHOT_END,
+                        "_partial",
+                        Flag.SOME_ROWS,
+                        "_part",
+                        Flag.SOME_ROWS)
+                .forEach((name, flag) -> {
+                    if (properties.containsKey(name)) {
+                        flags.add(flag);
+                    }
+                });
+        Function<String, String> text = name -> String.valueOf(properties.get(name));
+        return of(
+                text.apply("_eventId"), text.apply("_watch"), text.apply("_table"), text.apply("_epoch"), flags, body);
+    }
+
+    /** Whether a message is meant for a loader, and not for an {@code xml} router's consumers or as an alert. */
+    public static boolean isOne(Map<String, Object> properties, String body) {
+        return properties.containsKey("_eventId") && !body.startsWith("<batch");
+    }
+
+    /** The group, among all watches. */
+    Value group() {
+        return Ids.of(watch + " " + table, change.group());
+    }
+
+    boolean is(Flag flag) {
+        return flags.contains(flag);
+    }
+
+    byte[] pack() {
+        return new Packer()
+                .string(id)
+                .string(watch)
+                .string(table)
+                .string(epoch)
+                .string(flags.toString())
+                .string(body)
+                .toByteArray();
+    }
+
+    static Event unpack(byte[] packed) {
+        var in = new Unpacker(packed);
+        return of(in.string(), in.string(), in.string(), in.string(), flagsOf(in.string()), in.string());
+    }
+
+    /** Names the group, and no other value. */
+    @Override
+    public String toString() {
+        return change.command() + " of " + table
+                + change.ident().map(ident -> " [" + ident + "]").orElse("");
+    }
+
+    private static Set<Flag> flagsOf(String list) {
+        List<String> names = List.of(list.split("\\W+"));
+        return Stream.of(Flag.values())
+                .filter(flag -> names.contains(flag.name()))
+                .collect(Collectors.toSet());
+    }
+
+    private static Event of(String id, String watch, String table, String epoch, Set<Flag> flags, String body) {
+        String remedy =
+                "Leave converter.class and converter.addMeta out for that watch, then run tablewatch resend on a new subscription.";
+        Change change;
+        try {
+            change = XmlReader.read(body);
+        } catch (IllegalArgumentException e) {
+            throw Failure.configuration("A message of the watch " + watch + " has no body that can be loaded.", remedy)
+                    .causedBy(e);
+        }
+        if (change.columns().isEmpty() || change.columns().get(0).type().isEmpty()) {
+            throw Failure.configuration("A message of the watch " + watch + " does not describe its columns.", remedy);
+        }
+        return new Event(id, watch, table, epoch, flags, body, change);
+    }
+}

@@ -1,0 +1,22 @@
+package io.tablewatch.loader;
+
+import io.tablewatch.event.Row;
+import io.tablewatch.event.Value;
+
+/**
+ * An event in its place among all that this loader has taken.
+ *
+ * @param stamp rises with each event
+ * @param snapshotStart the stamp at which the snapshot that it belongs to began; 0 if it belongs to none
+ */
+record Step(Event event, long stamp, long snapshotStart) {
+    Value feed() {
+        return Ids.of(event.watch() + " " + event.table(), Row.EMPTY);
+    }
+
+    boolean sharesTableWith(Step other) {
+        return event.watch().equals(other.event.watch())
+                && event.table().equals(other.event.table())
+                && event.change().columns().equals(other.event.change().columns());
+    }
+}
