@@ -10,6 +10,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ColumnRouterTest extends RoutingTestBase {
 
@@ -66,7 +67,7 @@ class ColumnRouterTest extends RoutingTestBase {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             TYPO!=x                  | names TYPO, which the result lacks
             A=:TYPO                  | names TYPO, which the result lacks
             C=1                      | reads C, which the watch ignores
@@ -75,6 +76,7 @@ class ColumnRouterTest extends RoutingTestBase {
             A=ALL orA=:EXTERNAL_ID   | needs quotes
             A=READY AND WAITING      | an operator after WAITING
             (A=1                     | a closing bracket
+            A!=x and B!='DRAFT      | a closing quote
             """)
     void aMistakeIsRefusedBeforeAnyRowComes(String expression, String message) {
         var watch = on(H2).sql("CREATE TABLE t (a VARCHAR, b INT, c INT)")
@@ -118,6 +120,51 @@ class ColumnRouterTest extends RoutingTestBase {
         assertThat(moved.node()).isEqualTo("2");
         assertThat(moved.body()).doesNotContain("oldRow");
         assertThat(watch.sql("DELETE FROM t").routed()).containsExactly("2 DELETE 7");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "router.r.type=column;router.r.expression=V=b;router.o.type=column;router.o.expression=V=a",
+                "router.r.type=column;router.r.expression=V=b;router.o.type=column;router.o.expression=V=:EXTERNAL_ID",
+                "router.r.type=bsh;router.r.expression=V.equals(\"b\") ? \"s2\" : null;router.o.type=column;router.o.expression=V=never",
+                "router.r.type=bsh;router.r.expression=V.equals(\"b\") || OLD_V.length() < 0 || V.substring(9) == null;router.r.syncOn=update;router.o.type=column;router.o.expression=V=never"
+            })
+    void oldValuesThatWereAnothersOrCannotBeJudgedAreNotShown(String routers) {
+        var watch = routing(
+                H2,
+                "v VARCHAR",
+                stores("s2"),
+                "node.a.group=other",
+                "router.r.targetGroup=store",
+                "router.o.targetGroup=other",
+                routers.replace(';', '\n'));
+        watch.sql("INSERT INTO t VALUES (1, 'a')").poll();
+        assertThat(watch.sql("UPDATE t SET v = 'b'").poll())
+                .filteredOn(message -> message.node().equals("s2"))
+                .singleElement()
+                .satisfies(message ->
+                        assertThat(message.change().rows()).containsExactly(new RowChange.Added(Row.ofText("1", "b"))));
+    }
+
+    @Test
+    void aPartialMessageDeletesAGroupOnlyWhenItIsGone() {
+        var watch = on(H2).sql("CREATE TABLE t (k VARCHAR, v INT)", "INSERT INTO t VALUES ('g', 1), ('g', 2)")
+                .watchT(stores("s1"), router("column", "V > 0"));
+        assertThat(watch.routed()).containsExactly("s1 INSERT g");
+        assertThat(watch.sql("DELETE FROM t WHERE v = 1").routed()).containsExactly("s1 UPDATE g");
+        assertThat(watch.sql("DELETE FROM t").routed()).containsExactly("s1 DELETE g");
+    }
+
+    @Test
+    void aColumnThatIsCalledOldIsNoOldValue() {
+        var watch = routing(
+                H2,
+                "store VARCHAR, price INT, old_price INT",
+                stores("1", "2"),
+                router("column", "STORE=:NODE_ID and OLD_PRICE!=NULL"));
+        watch.sql("INSERT INTO t VALUES (7, '1', 1, 1)").poll();
+        assertThat(watch.sql("UPDATE t SET store = '2'").routed()).containsExactly("1 DELETE 7", "2 INSERT 7");
     }
 
     @Test

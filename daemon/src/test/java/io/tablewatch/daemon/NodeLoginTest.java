@@ -81,6 +81,22 @@ class NodeLoginTest extends RoutingTestBase {
     }
 
     @Test
+    void aNodeWhoseTopicChangesKeepsItsBacklogAndGetsASnapshot() throws JMSException {
+        start();
+        resources.close();
+        start("link.store.topicName=shops.${nodeId}");
+        try (JMSContext s1 = broker.createContext("s1", "pw-one")) {
+            assertThat(s1.createSharedDurableConsumer(s1.createTopic(S1), "node-s1")
+                            .receive(30_000))
+                    .isNotNull();
+            assertThat(s1.createSharedDurableConsumer(s1.createTopic("shops.s1"), "node-s1@shops-s1")
+                            .receive(30_000)
+                            .getBooleanProperty("_snapshotEnd"))
+                    .isTrue();
+        }
+    }
+
+    @Test
     void aPullingNodeHasAQueue() throws JMSException {
         start("link.store.action=pull");
         assertRefused(jms -> jms.createConsumer(jms.createQueue(S2)));

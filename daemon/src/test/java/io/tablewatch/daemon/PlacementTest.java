@@ -87,9 +87,16 @@ class PlacementTest extends RoutingTestBase {
         assertThat(watch.configure(TABLE, stores("s1:002", "s2:002"), router("column", "STORE=:EXTERNAL_ID"))
                         .routed())
                 .containsExactly("s1 DELETE 3", "s2 DELETE 3");
-        assertThat(watch.configure(TABLE).poll())
-                .hasSize(3)
-                .allMatch(message -> message.topic().equals("db.change.event.default"));
+        List<Received> unrouted = watch.configure(TABLE, stores("s1:002")).poll();
+        assertThat(unrouted)
+                .filteredOn(message -> message.topic().equals("db.change.event.default"))
+                .hasSize(3);
+        assertThat(unrouted)
+                .filteredOn(message -> message.node() != null)
+                .as("an empty snapshot")
+                .singleElement()
+                .satisfies(end -> assertThat(List.of(end.node(), end.command(), end.has("_snapshotEnd")))
+                        .containsExactly("s1", "CREATE", true));
     }
 
     @Test
@@ -167,6 +174,7 @@ class PlacementTest extends RoutingTestBase {
             router.r.targetGroup=store;watch.b.changeDetector.table=u     | router.r.watches is missing
             router.r.targetgrup=store                                     | Did you mean router.<id>.targetGroup?
             router.r.targetGroup=store;link.store.topicName=shops.all     | no two nodes share a topic
+            router.r.targetGroup=store;link.stores.action=R               | the group stores, which has no node
             router.r.targetGroup=store;channel=fast                       | names fast, which is no channel
             router.r.targetGroup=store;router.r.watches=default;watch.b.changeDetector.table=u;link.store.topicName=db.change.event.${nodeId} | could also read
             """)

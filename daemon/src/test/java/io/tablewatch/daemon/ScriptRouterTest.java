@@ -30,6 +30,8 @@ class ScriptRouterTest extends RoutingTestBase {
             return nodes.get(1);                                           | 42
             WORKSTATION_NUMBER * 6                                         | 42
             targetNodes.add(FLAG);                                         |
+            targetNodes.addAll(nodeIds); targetNodes.retainAll(Collections.singleton(STORE_ID)); |
+            return !store_id.equals("001");                                |
             LIMIT = 9; PRICE.scale() == 2 && PRICE.intValue() > LIMIT      | 001-7 42
             """)
     void everyReturnFormSelects(String script, String nodes) {
@@ -88,6 +90,16 @@ class ScriptRouterTest extends RoutingTestBase {
         assertThat(watch.sql("UPDATE t SET store = 's2'").routed()).containsExactly("s1 DELETE 1", "s2 INSERT 1");
         assertThat(Cli.run("status", watch.file.toString()).out())
                 .isEqualTo("watch default: 1 rows, 0 messages to send\n");
+    }
+
+    @Test
+    void aFiltersSnapshotIsNotSentWithAGroupLeftOut() {
+        var watch =
+                routing(H2, "v VARCHAR", stores("s1"), router("bsh", "true")).sql("INSERT INTO t VALUES (1, NULL)");
+        watch.poll();
+        watch.configure(TABLE, stores("s1"), router("bsh", "V.isEmpty()", "onError=park"))
+                .command("resend");
+        assertThat(watch.failure()).contains("cannot leave a stored group out");
     }
 
     @Test

@@ -135,6 +135,9 @@ class SqlRoutersTest extends RoutingTestBase {
         assertThat(watch.sql("UPDATE t SET v = 10.5 WHERE id = 1").one().has("_partial"))
                 .isTrue();
         assertThat(watch.sql("UPDATE t SET v = 9 WHERE id = 1").poll()).isEmpty();
+        assertThat(watch.configure(TABLE).commands())
+                .as("without the condition")
+                .containsExactly("INSERT 1", "INSERT 2");
     }
 
     @Test

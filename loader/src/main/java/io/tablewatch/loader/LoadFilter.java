@@ -33,6 +33,7 @@ import org.slf4j.LoggerFactory;
 final class LoadFilter {
     private static final Logger LOG = LoggerFactory.getLogger(LoadFilter.class);
     private static final Duration DEADLINE = Duration.ofSeconds(30);
+    private static final List<String> GIVEN = List.of("target", "table", "event", "log");
     private static final String OLD = "OLD_";
 
     private final Settings settings;
@@ -75,7 +76,9 @@ final class LoadFilter {
     private boolean askScript(RowChange change, TargetTable table, Transaction transaction) throws SQLException {
         List<Column> columns = table.columns();
         List<String> names = namesByModel.computeIfAbsent(
-                columns, unused -> ScriptNames.columnsOf(expression, name -> position(name, columns) >= 0));
+                columns,
+                unused -> ScriptNames.columnsOf(
+                        expression, name -> !GIVEN.contains(name) && position(name, columns) >= 0));
         var arguments = new ArrayList<@Nullable Object>(
                 List.of(new TargetQueries(transaction), table.reference(), change.letter(), LOG));
         for (String name : names) {
@@ -127,8 +130,7 @@ final class LoadFilter {
                 columns,
                 unused -> new BeanShellFunction(
                         expression,
-                        Stream.concat(Stream.of("target", "table", "event", "log"), columns.stream())
-                                .toList(),
+                        Stream.concat(GIVEN.stream(), columns.stream()).toList(),
                         DEADLINE));
     }
 }

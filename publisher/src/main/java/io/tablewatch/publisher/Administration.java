@@ -40,9 +40,14 @@ final class Administration {
     /** Creates what keeps a node's messages until it comes for them, unless that is there. */
     void provideFor(Destination node) throws ActiveMQException {
         if (node.kind() == Destination.Kind.NODE_TOPIC) {
-            var subscription = new Subscription(Subscription.nameOf(node.name()), node.subscribed());
-            removeIfElsewhere(subscription);
-            create(subscription);
+            ClientSession.QueueQuery usual = core.queueQuery(SimpleString.of(Subscription.nameOf(node.name())));
+            boolean isElsewhere =
+                    usual.isExists() && !usual.getAddress().toString().equals(node.subscribed());
+            create(new Subscription(
+                    isElsewhere
+                            ? Subscription.nameOf(node.name(), node.subscribed())
+                            : Subscription.nameOf(node.name()),
+                    node.subscribed()));
         } else if (!core.queueQuery(SimpleString.of(node.address())).isExists()) {
             core.createQueue(QueueConfiguration.of(node.address())
                     .setRoutingType(RoutingType.ANYCAST)
@@ -85,20 +90,6 @@ final class Administration {
         }
         invoke("deleteAddress", topic, true);
         return true;
-    }
-
-    /** A node whose topic changes starts with a snapshot there, so its subscription can follow once it is drained. */
-    private void removeIfElsewhere(Subscription wanted) throws ActiveMQException {
-        ClientSession.QueueQuery queue = core.queueQuery(SimpleString.of(wanted.name()));
-        if (queue.isExists() && !queue.getAddress().toString().equals(wanted.topic())) {
-            if (queue.getMessageCount() > 0 || queue.getConsumerCount() > 0) {
-                throw Failure.operation(
-                        "The subscription %s is in use on %s, but is now wanted on %s."
-                                .formatted(wanted.name(), queue.getAddress(), wanted.topic()),
-                        "The channel waits until the node has drained it and disconnected.");
-            }
-            core.deleteQueue(wanted.name());
-        }
     }
 
     private void invoke(String operation, Object... arguments) throws JMSException {

@@ -8,7 +8,16 @@ public record Subscription(String name, String topic) {
 
     /** The name of the subscription that is kept for a node. */
     public static String nameOf(String node) {
-        return "node-" + node.replaceAll("[\\\\.]", "\\\\$0");
+        return "node-"
+                + node.replace("%", "%25")
+                        .replace("@", "%40")
+                        .replace(".", "%2E")
+                        .replace("\\", "%5C");
+    }
+
+    /** The name that it has instead if the usual one was given on another topic, where its messages stay. */
+    public static String nameOf(String node, String topic) {
+        return nameOf(node) + "@" + topic.replace(".#", "").replace('.', '-');
     }
 
     /**

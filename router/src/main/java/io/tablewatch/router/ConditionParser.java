@@ -105,6 +105,9 @@ final class ConditionParser {
         if (bare.isEmpty() || bare.contains("=")) {
             throw expected("a value (an empty one, or one with = in it, needs quotes)");
         }
+        if (bare.startsWith("'")) {
+            throw expected("a closing quote");
+        }
         if (bare.startsWith(":") && !COLUMN.matcher(bare.substring(1)).matches()) {
             throw expected("a name after the colon");
         }

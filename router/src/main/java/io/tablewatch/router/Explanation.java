@@ -40,12 +40,15 @@ final class Explanation implements Judge.Witness {
     void tell(Verdict verdict) {
         if (verdict.concernsAnybody() || !(verdict.change() instanceof RowChange.Unchanged)) {
             Audience former = verdict.before().minus(verdict.after());
-            if (!former.isEmpty()) {
+            if (!verdict.admitted()) {
+                choices.clear();
+                choices.add("held back by syncCondition");
+            }
+            if (!former.isEmpty()
+                    && (verdict.admitted() || verdict.change().after().isPresent())) {
                 choices.add("taken back from " + names(former));
             }
-            String fate = !verdict.admitted()
-                    ? "held back by syncCondition"
-                    : choices.isEmpty() ? "nobody" : String.join("; ", choices);
+            String fate = choices.isEmpty() ? "nobody" : String.join("; ", choices);
             lines.accept(verdict.change().getClass().getSimpleName().toLowerCase(Locale.ROOT) + " "
                     + describe(verdict.change().latest()) + " -> " + fate);
         }

@@ -24,7 +24,7 @@ final class Judge {
     }
 
     /** @param delivers false on a route-only link, where the rule runs and its answer is dropped */
-    private record Bound(NodeRouter router, Rule.Selector selector, Candidates candidates, boolean delivers) {}
+    private record Bound(NodeRouter router, Rule.Selector selector, boolean delivers) {}
 
     private final List<Bound> routers;
     private final Predicate<RowEvent> condition;
@@ -44,7 +44,7 @@ final class Judge {
                     Candidates candidates = roster.candidates(router.targetGroup());
                     boolean delivers = !candidates.all().isEmpty()
                             && roster.reached().has(candidates.all().first());
-                    return new Bound(router, router.bind(scope, candidates), candidates, delivers);
+                    return new Bound(router, router.bind(scope, candidates), delivers);
                 })
                 .toList();
         this.condition = condition;
@@ -91,19 +91,36 @@ final class Judge {
                 shown = shown.plus(amongNewcomers(select(bound, asInsert)));
             }
             if (changed && admitted && !allAreNew && bound.router().syncsOn(event.kind())) {
-                Audience chosen = select(bound, event).minus(newcomers);
-                Audience knowing = chosen.isEmpty() || event.kind() != RowEvent.Kind.UPDATE
-                        ? chosen
-                        : chosen.and(ask(bound, () -> bound.selector().mayKnowOld(event, bound.candidates())));
-                told = told.plus(knowing);
-                shown = shown.plus(chosen.minus(knowing));
+                told = told.plus(select(bound, event).minus(newcomers));
             }
+        }
+        if (event.kind() == RowEvent.Kind.UPDATE && !told.isEmpty()) {
+            Audience knowing = whoMayKnowOld(event, before, told);
+            shown = shown.plus(told.minus(knowing));
+            told = knowing;
         }
         boolean gains = asInsert != null && !after.minus(before).isEmpty();
         if (gains && !(changed ? admitted : condition.test(asInsert))) {
             after = after.and(before);
         }
         return new Verdict(change, admitted, before, after, told, shown);
+    }
+
+    /** Old values are for the nodes that the old row was for; or for any, if it was for nobody in particular. */
+    private Audience whoMayKnowOld(RowEvent update, Audience holders, Audience told) {
+        Audience owners = holders;
+        boolean wasAddressed = false;
+        for (Bound bound :
+                routers.stream().filter(each -> !each.router().places()).toList()) {
+            try {
+                Rule.Former former = bound.selector().former(update);
+                owners = owners.plus(former.nodes());
+                wasAddressed |= former.wasAddressed();
+            } catch (Rule.RowFailure onValuesThatAreGone) {
+                wasAddressed = true;
+            }
+        }
+        return owners.isEmpty() && !wasAddressed ? told : told.and(owners);
     }
 
     private Audience amongNewcomers(Audience audience) {

@@ -12,10 +12,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * What the routing of a watch remembers: who has had a snapshot, and the sets of nodes that rows are placed at. A
@@ -46,7 +48,7 @@ final class Ledger {
     private boolean changed;
 
     /** Stored sets lose the nodes that start afresh, and those that nothing is placed at any more. */
-    Ledger(byte[] stored, Roster roster, boolean hasTopic, Predicate<String> resendTo) {
+    Ledger(byte[] stored, Roster roster, Optional<String> topicService, Predicate<String> resendTo) {
         this.stored = stored;
         this.roster = roster;
         numbers = new AudienceMap<>(roster.size());
@@ -55,9 +57,7 @@ final class Ledger {
             currentServices.put(roster.node(i).id(), roster.service(i));
             positions.put(roster.node(i).id(), i);
         });
-        if (hasTopic) {
-            currentServices.put(TOPIC, "topic");
-        }
+        topicService.ifPresent(service -> currentServices.put(TOPIC, service));
         var in = new Unpacker(stored);
         if (in.hasMore()) {
             fingerprint = in.string();
@@ -113,6 +113,15 @@ final class Ledger {
     /** Whether a newcomer may hold rows from before, and so must see its snapshot end even if that is empty. */
     boolean isOwedAnEnd(String id) {
         return owed.contains(id);
+    }
+
+    /** The nodes that had rows placed at them, and are no longer served. */
+    Stream<String> departed() {
+        return !changed
+                ? Stream.empty()
+                : services.keySet().stream()
+                        .filter(id ->
+                                !currentServices.containsKey(id) && Roster.wasPlaced(requireNonNull(services.get(id))));
     }
 
     /** Of all that the stored placement followed from. */

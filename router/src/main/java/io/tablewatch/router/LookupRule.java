@@ -75,7 +75,7 @@ final class LookupRule implements Rule {
 
             @Override
             public Audience select(RowEvent event) {
-                Value value = key.of(event);
+                Value value = key.canonical(key.of(event));
                 Audience listed = table().audiences().get(value);
                 return listed != null ? listed : isAllNodes(value) ? candidates.all() : Audience.NOBODY;
             }
@@ -115,7 +115,7 @@ final class LookupRule implements Rule {
         BigInteger digest = BigInteger.ZERO;
         for (Row row : result.rows()) {
             Value id = externalId.of(row);
-            listed.computeIfAbsent(key.of(row), unused -> new ArrayList<>(1))
+            listed.computeIfAbsent(key.canonical(key.of(row)), unused -> new ArrayList<>(1))
                     .add(isAllNodes(id) ? candidates.all() : candidates.with(Candidates.Attribute.EXTERNAL_ID, id));
             digest = digest.add(new BigInteger(DigestUtils.sha256(row.toByteArray())));
         }

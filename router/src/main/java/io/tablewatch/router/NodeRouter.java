@@ -13,11 +13,13 @@ public final class NodeRouter {
         PARK
     }
 
+    private static final Pattern OLD_NAME = Pattern.compile("(?i)\\bOLD_[\\p{L}\\p{N}_$#]++");
+
     private final Settings settings;
     private final Rule rule;
     private final String targetGroup;
     private final Set<RowEvent.Kind> syncOn;
-    private final boolean places;
+    private boolean places;
 
     /** @throws Failure if the expression is wrong, or the keys contradict each other */
     NodeRouter(Settings settings, String targetGroup) {
@@ -25,8 +27,7 @@ public final class NodeRouter {
         this.rule = parse(settings);
         this.targetGroup = targetGroup;
         this.syncOn = settings.get(RouterKeys.SYNC_ON);
-        boolean judgesChanges = syncOn.size() < RowEvent.Kind.values().length || mentionsOldValues(settings);
-        this.places = settings.find(RouterKeys.RETRACT).orElse(rule.placesByDefault() && !judgesChanges);
+        this.places = settings.find(RouterKeys.RETRACT).orElse(false);
         if (places && syncOn.size() < RowEvent.Kind.values().length) {
             throw settings.failure(
                     RouterKeys.RETRACT,
@@ -43,9 +44,19 @@ public final class NodeRouter {
         return targetGroup;
     }
 
-    /** Whether nodes hold exactly the rows that the rule gives them. Otherwise it is a filter, which judges each change alone. */
+    /** Whether nodes hold exactly the rows that the rule gives them. Otherwise it is a filter, which judges each change alone. Known once a pass has begun. */
     public boolean places() {
         return places;
+    }
+
+    /** Settles whether it places rows. Only the columns tell whether {@code OLD_PRICE} is a former value or a column. */
+    void adaptTo(Scope scope) {
+        boolean readsOld = OLD_NAME.matcher(
+                        settings.find(RouterKeys.EXPRESSION).orElse("").replaceAll("'[^']*+'", ""))
+                .results()
+                .anyMatch(name -> scope.find(name.group()).filter(Field::isOld).isPresent());
+        places = settings.find(RouterKeys.RETRACT)
+                .orElse(rule.placesByDefault() && !readsOld && syncOn.size() == RowEvent.Kind.values().length);
     }
 
     boolean usesSource() {
@@ -78,12 +89,6 @@ public final class NodeRouter {
                         settings.get(RouterKeys.TYPE).name().toLowerCase(Locale.ROOT),
                         targetGroup,
                         settings.find(RouterKeys.EXPRESSION).orElse("every row"));
-    }
-
-    private static boolean mentionsOldValues(Settings settings) {
-        return Pattern.compile("(?i)\\bOLD_")
-                .matcher(settings.find(RouterKeys.EXPRESSION).orElse("").replaceAll("'[^']*+'", ""))
-                .find();
     }
 
     private static Rule parse(Settings settings) {

@@ -9,6 +9,7 @@ import io.tablewatch.jdbc.DatabaseKeys;
 import io.tablewatch.jdbc.Sql;
 import io.tablewatch.jdbc.Transaction;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -54,15 +55,17 @@ public final class Nodes {
 
     private List<Node> nodesOf(Transaction.Result result, Database database) {
         List<Column> columns = result.model();
+        var unknown = new ArrayList<>(Columns.names(columns));
         Function<String, Function<Row, String>> text = names -> Stream.of(names.split(" "))
                 .map(name -> Columns.find(columns, name))
                 .filter(position -> position >= 0)
                 .findFirst()
-                .<Function<Row, String>>map(
-                        position -> row -> new Field(position, false, columns.get(position), database)
-                                .of(row)
-                                .text())
-                .orElse(row -> "");
+                .<Function<Row, String>>map(position -> {
+                    unknown.remove(columns.get(position).name());
+                    var field = new Field(position, false, columns.get(position), database);
+                    return row -> field.of(row).text();
+                })
+                .orElse(row -> names.startsWith("enabled") ? "true" : "");
         Function<Row, String> id = text.apply("node_id nodeId id");
         Function<Row, String> group = text.apply("node_group_id group_id node_group group");
         Function<Row, String> externalId = text.apply("external_id externalId");
@@ -70,13 +73,19 @@ public final class Nodes {
         Function<Row, String> redirectTo = text.apply("redirect_to redirectTo");
         Function<Row, String> password = text.apply("password node_password");
 
+        if (!unknown.isEmpty()) {
+            throw process.failure(
+                    RouterKeys.NODES_STATEMENT,
+                    "selects " + unknown + ", which would be ignored.",
+                    "Use AS to name its columns node_id, node_group_id, external_id, enabled, redirect_to and password.");
+        }
         var nodes = new LinkedHashMap<String, Node>();
         for (Row row : result.rows()) {
             var node = new Node(
                     id.apply(row),
                     group.apply(row),
                     externalId.apply(row).isEmpty() ? id.apply(row) : externalId.apply(row),
-                    !enabled.apply(row).matches("(?i)0|f|false|n|no|off"),
+                    !enabled.apply(row).matches("(?i)|0|f|false|n|no|off"),
                     redirectTo.apply(row),
                     password.apply(row));
             if (node.id().isEmpty() || node.group().isEmpty()) {

@@ -31,14 +31,16 @@ final class Outgoing {
     /**
      * The event of a consumer whose rows of the group are these; none if none of them has changed.
      *
-     * @param partial leaves the unchanged rows out
+     * @param partial leaves the unchanged rows out. The consumer may then hold other rows of the group, so the group comes or goes for it only if it does at the source.
      */
-    Optional<Change> event(Change whole, List<RowChange> rows, boolean partial) {
+    Optional<Change> event(Change whole, List<RowChange> rows, boolean partial, boolean snapshot) {
         var current = new ArrayList<RowChange>(rows.size());
         var removed = new ArrayList<RowChange>(0);
         boolean changed = false;
-        boolean had = false;
-        boolean has = false;
+        boolean mayHoldOthers =
+                partial && !snapshot && rows.size() < whole.rows().size();
+        boolean had = mayHoldOthers && whole.command() != Command.INSERT;
+        boolean has = mayHoldOthers && whole.command() != Command.DELETE;
         for (RowChange row : rows) {
             RowChange sent = sent(row);
             boolean unchanged = sent instanceof RowChange.Unchanged;
@@ -54,14 +56,9 @@ final class Outgoing {
         return changed ? Optional.of(new Change(command, columns, whole.group(), current)) : Optional.empty();
     }
 
-    Change whole(Change change) {
-        return kept == null
-                ? change
-                : new Change(
-                        change.command(),
-                        columns,
-                        change.group(),
-                        change.rows().stream().map(this::sent).toList());
+    /** None if only what is not sent has changed. */
+    Optional<Change> whole(Change change) {
+        return kept == null ? Optional.of(change) : event(change, change.rows(), false, false);
     }
 
     RowChange sent(RowChange change) {

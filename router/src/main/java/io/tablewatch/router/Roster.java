@@ -7,6 +7,7 @@ import io.tablewatch.event.Destination;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -15,9 +16,12 @@ import org.apache.commons.codec.digest.DigestUtils;
 
 /** The nodes that the routers of one watch can select, numbered for {@link Audience}s, and how each is served. */
 final class Roster {
+    private static final String PLACED = " placed";
+
     private final List<Node> everyNode;
     private final List<Node> nodes;
     private final List<Link> links;
+    private final Function<Node, Link> linkOf;
     private final Map<String, Candidates> groups = new HashMap<>();
     private final Audience reached;
     private final Audience placed;
@@ -28,6 +32,7 @@ final class Roster {
     /** @param conditional whether the watch has a sync condition, which can hold back part of any group */
     Roster(List<Node> everyNode, List<NodeRouter> routers, Function<Node, Link> linkOf, boolean conditional) {
         this.everyNode = everyNode;
+        this.linkOf = linkOf;
         BiPredicate<Node, Predicate<NodeRouter>> hasRouter = (node, kind) ->
                 routers.stream().anyMatch(router -> node.isIn(router.targetGroup()) && kind.test(router));
         nodes = everyNode.stream()
@@ -84,8 +89,23 @@ final class Roster {
     /** When this changes, what the node has received is no base for what it will receive. Never empty. */
     String service(int position) {
         Link link = links.get(position);
-        return link.action() + " " + link.template() + (isPlaced(position) ? " placed" : "")
+        return link.action() + " " + link.template() + (isPlaced(position) ? PLACED : "")
                 + (partial.has(position) ? " partial" : "");
+    }
+
+    static boolean wasPlaced(String service) {
+        return service.contains(PLACED);
+    }
+
+    /** The destination of a node that no router of this watch serves, if it can be reached at all. */
+    Optional<Destination> outside(String id, String watch, String table, Change change) {
+        return everyNode.stream()
+                .filter(node -> node.id().equals(id)
+                        && node.enabled()
+                        && linkOf.apply(node).action() != Link.Action.ROUTE_ONLY)
+                .findFirst()
+                .map(node -> linkOf.apply(node)
+                        .destination(node, linkOf.apply(node).template().expand(watch, table, id, change)));
     }
 
     List<Destination> destinations(Audience audience, String watch, String table, Change change) {

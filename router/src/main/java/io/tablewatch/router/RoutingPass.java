@@ -1,5 +1,6 @@
 package io.tablewatch.router;
 
+import io.tablewatch.config.Failure;
 import io.tablewatch.event.Change;
 import io.tablewatch.event.Command;
 import io.tablewatch.event.Destination;
@@ -11,13 +12,17 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
 
 /** Routes the changes of one commit to the watch's topic or its nodes, and to its taps. */
 final class RoutingPass implements Routing.Pass {
     private static final Routing.Result NOWHERE = new Routing.Result.Placed(new int[0]);
+
+    @FunctionalInterface
+    private interface EventFor {
+        Optional<Change> of(boolean partial, boolean snapshot);
+    }
 
     /** What lasts from pass to pass. */
     record Books(Roster roster, Ledger ledger, Recheck recheck) {}
@@ -37,6 +42,9 @@ final class RoutingPass implements Routing.Pass {
 
     /** The nodes that have been sent something. */
     private final BitSet greeted = new BitSet();
+
+    /** A DROP is no change of a row, and the condition may read the very table that is gone. */
+    private boolean dropping;
 
     private List<Destination> lastTopic = List.of();
     private Optional<String> fullPassUnder = Optional.empty();
@@ -94,11 +102,12 @@ final class RoutingPass implements Routing.Pass {
     public void routeTable(Command command) {
         var change = Change.ofTable(command, outgoing.columns());
         sendToTopic(change, false);
-        sendToNodes(roster.reached(), partial -> Optional.of(change), false);
+        sendToNodes(roster.reached(), (partial, snapshot) -> Optional.of(change), false);
     }
 
     @Override
     public Routing.Result route(Change change, boolean isEvent, int[] holders) {
+        dropping = change.command() == Command.DROP;
         Routing.Result result = NOWHERE;
         if (routes.topic().isPresent()) {
             routeToTopic(change, isEvent);
@@ -106,6 +115,12 @@ final class RoutingPass implements Routing.Pass {
             try {
                 result = routeToNodes(change, holders);
             } catch (Judge.Parking parking) {
+                if (change.rows().stream().anyMatch(row -> row.before().isPresent())
+                        && !ledger.newcomers().and(roster.partial()).isEmpty()) {
+                    throw Failure.operation(
+                            String.valueOf(parking.getMessage()),
+                            "A filter's snapshot cannot leave a stored group out, so this one is not parked. Correct the rule.");
+                }
                 return new Routing.Result.Parked(String.valueOf(parking.getMessage()));
             }
         }
@@ -126,8 +141,12 @@ final class RoutingPass implements Routing.Pass {
                 ledger.newcomers()
                         .where(i -> !greeted.get(i)
                                 && ledger.isOwedAnEnd(roster.node(i).id())),
-                partial -> Optional.of(end),
+                (partial, snapshot) -> Optional.of(end),
                 false);
+        // An empty snapshot takes everything back from a node that no router places rows at any more.
+        ledger.departed()
+                .flatMap(id -> roster.outside(id, routes.watch().name(), table, end).stream())
+                .forEach(node -> out.accept(new Routing.Delivery(List.of(node), end, true, false)));
         fullPassUnder.ifPresent(fingerprint -> {
             ledger.endFullPass(fingerprint);
             recheck.end();
@@ -142,9 +161,10 @@ final class RoutingPass implements Routing.Pass {
         }
         Change seen = isNew && change.command() != Command.INSERT ? change.asNew() : change;
         if (condition.isEmpty()) {
-            sendToTopic(outgoing.whole(seen), false);
+            outgoing.whole(seen).ifPresent(event -> sendToTopic(event, false));
         } else {
-            outgoing.event(seen, admittedChanges(seen).toList(), true).ifPresent(event -> sendToTopic(event, true));
+            outgoing.event(seen, admittedChanges(seen).toList(), true, isNew)
+                    .ifPresent(event -> sendToTopic(event, true));
         }
     }
 
@@ -168,7 +188,7 @@ final class RoutingPass implements Routing.Pass {
                 view.rows()
                         .forEach(i ->
                                 verdicts.get(i).seenBy(view.nodes().first()).ifPresent(rows::add));
-                sendToNodes(view.nodes(), partial -> outgoing.event(change, rows, partial), true);
+                sendToNodes(view.nodes(), (partial, snapshot) -> outgoing.event(change, rows, partial, snapshot), true);
             }
         }
         return placement(verdicts);
@@ -196,7 +216,7 @@ final class RoutingPass implements Routing.Pass {
     }
 
     /** Nodes that see the same rows may still differ in whether they are new, and in whether they get whole groups. */
-    private void sendToNodes(Audience nodes, Function<Boolean, Optional<Change>> event, boolean ofGroup) {
+    private void sendToNodes(Audience nodes, EventFor event, boolean ofGroup) {
         Audience newcomers =
                 ledger.newcomers().size() == roster.reached().size() ? nodes : nodes.and(ledger.newcomers());
         Audience partly = ofGroup ? roster.partial() : Audience.NOBODY;
@@ -207,8 +227,8 @@ final class RoutingPass implements Routing.Pass {
         send(newcomers.and(partly), event, true, true);
     }
 
-    private void send(Audience nodes, Function<Boolean, Optional<Change>> event, boolean snapshot, boolean partial) {
-        Optional<Change> change = nodes.isEmpty() ? Optional.empty() : event.apply(partial);
+    private void send(Audience nodes, EventFor event, boolean snapshot, boolean partial) {
+        Optional<Change> change = nodes.isEmpty() ? Optional.empty() : event.of(partial, snapshot);
         if (change.isPresent()) {
             out.accept(new Routing.Delivery(
                     roster.destinations(nodes, routes.watch().name(), table, change.get()),
@@ -224,6 +244,6 @@ final class RoutingPass implements Routing.Pass {
     }
 
     private boolean admits(RowEvent event) {
-        return condition.isEmpty() || condition.get().admits(event);
+        return condition.isEmpty() || dropping || condition.get().admits(event);
     }
 }

@@ -26,14 +26,10 @@ interface Rule {
         /** The columns that it reads. */
         List<Field> fields();
 
-        /**
-         * For a filter's update, the nodes that may see the old values: those of an update that moves a row from one
-         * node to another are not the second node's.
-         */
-        default Audience mayKnowOld(RowEvent update, Candidates candidates) {
-            return addressFields().stream().anyMatch(field -> field.differsIn(update))
-                    ? select(update.reversed())
-                    : candidates.all();
+        /** Whom it would have chosen for the old values of an update. */
+        default Former former(RowEvent update) {
+            return new Former(
+                    select(update.reversed()), addressFields().stream().anyMatch(field -> field.differsIn(update)));
         }
 
         /** Those of its columns that say which node is meant. */
@@ -49,6 +45,9 @@ interface Rule {
         /** Tries its SQL without a row. */
         default void probe() {}
     }
+
+    /** @param wasAddressed whether the old row was meant for particular nodes, even if none of them is a candidate */
+    record Former(Audience nodes, boolean wasAddressed) {}
 
     /** A failure that one row's values may have caused, so that parking its group lets the others go on. */
     final class RowFailure extends RuntimeException {

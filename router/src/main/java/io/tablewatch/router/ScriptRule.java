@@ -29,6 +29,8 @@ final class ScriptRule implements Rule {
 
     private final Settings settings;
     private final String script;
+    /** Then its last expression is a set operation, whose {@code true} does not mean all nodes. */
+    private final boolean answersInTargetNodes;
 
     private final Map<List<String>, BeanShellFunction> functions = new HashMap<>();
 
@@ -37,6 +39,7 @@ final class ScriptRule implements Rule {
         script = settings.get(RouterKeys.EXPRESSION)
                 .replace("org.jumpmind.symmetric.model.Node", ScriptNode.class.getName());
 
+        answersInTargetNodes = script.contains("targetNodes") && !script.contains("return");
         try {
             function(List.of());
         } catch (ScriptException e) {
@@ -51,8 +54,8 @@ final class ScriptRule implements Rule {
 
     @Override
     public Selector bind(Scope scope, Candidates candidates) {
-        List<String> names =
-                ScriptNames.columnsOf(script, name -> scope.find(name).isPresent());
+        List<String> names = ScriptNames.columnsOf(
+                script, name -> !GIVEN.contains(name) && scope.find(name).isPresent());
         List<Field> fields = names.stream()
                 .map(name -> scope.require(name, settings, RouterKeys.EXPRESSION))
                 .toList();
@@ -72,16 +75,12 @@ final class ScriptRule implements Rule {
                 return fields;
             }
 
-            /** Old values are kept from a node only if the script would have named others for them. */
             @Override
-            public Audience mayKnowOld(RowEvent update, Candidates unused) {
-                if (fields.stream().noneMatch(field -> field.differsIn(update))) {
-                    return candidates.all();
-                }
-                Object former = run(update.reversed());
-                return former instanceof Boolean || ids(former).findAny().isEmpty()
-                        ? candidates.all()
-                        : audience(former);
+            public Former former(RowEvent update) {
+                Object result = run(update.reversed());
+                return new Former(
+                        audience(result),
+                        !(result instanceof Boolean) && fields.stream().anyMatch(field -> field.differsIn(update)));
             }
 
             /** What the script put in {@code targetNodes} counts before what it returns. */
@@ -91,7 +90,9 @@ final class ScriptRule implements Rule {
                 fields.forEach(field -> arguments.add(JavaValues.of(field.of(event), field.column())));
                 try {
                     Object returned = function.call(arguments);
-                    return targetNodes.isEmpty() ? returned : targetNodes;
+                    return targetNodes.isEmpty() && !(answersInTargetNodes && returned instanceof Boolean)
+                            ? returned
+                            : targetNodes;
                 } catch (ScriptException e) {
                     throw e.isStuck()
                             ? Failure.operation(

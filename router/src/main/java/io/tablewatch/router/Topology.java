@@ -37,7 +37,11 @@ public final class Topology {
                 .forEach(link -> problems.attempt(() -> Link.of(link)).ifPresent(read -> links.put(link.name(), read)));
         problems.each(config.members("router"), this::watchesOf);
         problems.each(config.members("node"), this::checked);
-        problems.each(config.members("link"), link -> knownGroup(link.name(), link, RouterKeys.LINK_ACTION));
+        problems.each(
+                config.members("link"),
+                link -> isTargeted(link.name())
+                        ? link.name()
+                        : groupWithNodes(link.name(), link, RouterKeys.LINK_ACTION));
         problems.throwIfAny();
     }
 
@@ -175,9 +179,18 @@ public final class Topology {
 
     /** A misspelt group would silently get nothing. One that is meant to be empty has a route-only link. */
     private String knownGroup(String group, Settings owner, Key<?> key) {
-        if (nodes.areSelected()
-                || linkOf(group).action() == Link.Action.ROUTE_ONLY
-                || nodes.current().stream().anyMatch(node -> node.isIn(group))) {
+        return linkOf(group).action() == Link.Action.ROUTE_ONLY ? group : groupWithNodes(group, owner, key);
+    }
+
+    private boolean isTargeted(String group) {
+        return config.members("router").stream()
+                .anyMatch(router -> router.find(RouterKeys.TARGET_GROUP)
+                        .filter(group::equalsIgnoreCase)
+                        .isPresent());
+    }
+
+    private String groupWithNodes(String group, Settings owner, Key<?> key) {
+        if (nodes.areSelected() || nodes.current().stream().anyMatch(node -> node.isIn(group))) {
             return group;
         }
         throw owner.failure(

@@ -72,7 +72,12 @@ final class Logins implements ActiveMQSecurityManager5 {
         boolean isOwn = address.equals(subscribed)
                 || (subscribed.endsWith(".#") && address.startsWith(subscribed.replace(".#", ".")));
         String queue = addressAndQueue.length > 1 ? addressAndQueue[1] : "";
-        boolean isKept = queue.equals(Subscription.nameOf(node.id())) || queue.equals(subscribed);
+        String name = Subscription.nameOf(node.id());
+        boolean isNamedForIt = queue.equals(name) || queue.startsWith(name + "@");
+        if (isNamedForIt && check == CheckType.CONSUME) {
+            return true; // Even on a topic that the node had before.
+        }
+        boolean isKept = isNamedForIt || queue.equals(subscribed);
         boolean isReserved = queue.startsWith(Subscription.nameOf("")) || queue.startsWith(History.NAME);
         return isOwn
                 && switch (check) {

@@ -42,10 +42,9 @@ final class Load {
         Settings process = plan.process();
         Optional<String> node = process.find(LoaderKeys.NODE);
         if (node.isPresent()) {
-            return List.of(
-                    Subscription.nameOf(node.get()),
-                    process.find(LoaderKeys.TOPIC)
-                            .orElseGet(() -> plan.topology().addressOf(node.get())));
+            String address = process.find(LoaderKeys.TOPIC)
+                    .orElseGet(() -> plan.topology().addressOf(node.get()));
+            return List.of(Subscription.nameOf(node.get(), address), Subscription.nameOf(node.get()), address);
         }
         return List.of(process.find(LoaderKeys.SUBSCRIPTION)
                 .orElse(
@@ -57,15 +56,17 @@ final class Load {
     /** @param drain ends it when no message is left, and at the first failure */
     int run(CompletableFuture<?> stop, boolean drain) {
         List<String> names = subscriptions(plan);
+        String name =
+                plan.process().find(LoaderKeys.NODE).map(Subscription::nameOf).orElse(names.get(0));
         try (var target = new Target(plan.process(), plan.loadFilters());
                 var subscriber =
                         Subscriber.exclusive(BrokerAccess.of(plan, Logging.SECRETS), names, topic(names.get(0)))) {
-            var loader = new Loader(target, names.get(0), Subscriber.MAX_PER_COMMIT);
+            var loader = new Loader(target, name, Subscriber.MAX_PER_COMMIT);
             var health = new Health("Load", Duration.ofSeconds(10));
             while (!stop.isDone()) {
                 try {
                     if (subscriber.open()) {
-                        LOG.info("Loading {} into {}.", names.get(0), target);
+                        LOG.info("Loading {} into {}.", name, target);
                     }
                     int received = subscriber.receive(WAIT, Long.MAX_VALUE, messages -> loader.apply(events(messages)));
                     retry(loader, drain && received == 0);
