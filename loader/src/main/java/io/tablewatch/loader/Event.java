@@ -55,6 +55,12 @@ public record Event(String id, String watch, String table, String epoch, Set<Fla
         return Ids.of(watch + " " + table, change.group());
     }
 
+    boolean sharesTableWith(Event other) {
+        return watch.equals(other.watch)
+                && table.equals(other.table)
+                && change.columns().equals(other.change.columns());
+    }
+
     boolean is(Flag flag) {
         return flags.contains(flag);
     }

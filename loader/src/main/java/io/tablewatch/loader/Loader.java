@@ -74,7 +74,7 @@ public final class Loader {
             for (Step step : events.stream()
                     .flatMap(event -> books.position().take(event).stream())
                     .toList()) {
-                if (!run.isEmpty() && !step.sharesTableWith(run.get(0))) {
+                if (!run.isEmpty() && !step.event().sharesTableWith(run.get(0).event())) {
                     write(run, transaction, books);
                 }
                 // A snapshot replaces whatever waits for its groups.
@@ -169,8 +169,12 @@ public final class Loader {
     /** Runs the work in one transaction, after the DDL that the events need, which some databases commit. Returns a refusal of data. */
     private Optional<SQLException> attempt(List<Event> events, Work work) {
         try (Transaction transaction = target.begin()) {
+            Event previous = null;
             for (Event event : events) {
-                target.table(transaction, event.table(), event.change().columns());
+                if (previous == null || !event.sharesTableWith(previous)) {
+                    target.table(transaction, event.table(), event.change().columns());
+                }
+                previous = event;
             }
             if (index == null) {
                 index = new RowIndex(target, transaction);

@@ -13,10 +13,4 @@ record Step(Event event, long stamp, long snapshotStart) {
     Value feed() {
         return Ids.of(event.watch() + " " + event.table(), Row.EMPTY);
     }
-
-    boolean sharesTableWith(Step other) {
-        return event.watch().equals(other.event.watch())
-                && event.table().equals(other.event.table())
-                && event.change().columns().equals(other.event.change().columns());
-    }
 }

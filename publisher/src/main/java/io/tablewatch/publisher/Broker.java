@@ -6,6 +6,7 @@ import jakarta.jms.Connection;
 import jakarta.jms.JMSException;
 import jakarta.jms.JMSSecurityException;
 import org.apache.activemq.artemis.api.core.ActiveMQSecurityException;
+import org.apache.activemq.artemis.api.core.client.ActiveMQClient;
 import org.apache.activemq.artemis.jms.client.ActiveMQConnectionFactory;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 
@@ -15,6 +16,9 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
  * @param whenUnreachable what a user should do then
  */
 public record Broker(String url, String login, String password, String whenUnreachable) {
+
+    /** Room for a whole batch, so that the broker delivers the next while one is handled. */
+    private static final int PREFETCH_BYTES = 8 << 20;
 
     public static Broker external(Settings process) {
         return new Broker(
@@ -29,6 +33,9 @@ public record Broker(String url, String login, String password, String whenUnrea
         ActiveMQConnectionFactory factory;
         try {
             factory = new ActiveMQConnectionFactory(url);
+            if (factory.getConsumerWindowSize() == ActiveMQClient.DEFAULT_CONSUMER_WINDOW_SIZE) {
+                factory.setConsumerWindowSize(PREFETCH_BYTES);
+            }
         } catch (RuntimeException e) {
             throw Failure.configuration("mom.url is not an Artemis URL.", "Write it as tcp://host:61616.")
                     .causedBy(e);

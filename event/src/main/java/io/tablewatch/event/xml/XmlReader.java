@@ -24,6 +24,13 @@ public final class XmlReader {
 
     private static final ThreadLocal<Parser> PARSERS = ThreadLocal.withInitial(XmlReader::newParser);
 
+    private record Described(String text, List<Column> columns) {}
+
+    private static final String FIRST_COLNAME = "<colname ";
+    private static final String END_OF_DESC = "</desc>";
+    private static final ThreadLocal<Described> DESCRIBED =
+            ThreadLocal.withInitial(() -> new Described(END_OF_DESC, List.of()));
+
     private XmlReader() {}
 
     private static Parser newParser() {
@@ -43,13 +50,27 @@ public final class XmlReader {
      * @throws IllegalArgumentException if the text is not a tablewatch message
      */
     public static Change read(String xml) {
-        Document document = parse(xml);
+        // Half of a small message describes its columns, mostly as the one before did.
+        Described last = DESCRIBED.get();
+        int start = xml.indexOf(FIRST_COLNAME);
+        boolean repeats = start >= 0 && xml.startsWith(last.text(), start);
+        Document document = parse(
+                repeats
+                        ? xml.substring(0, start)
+                                + END_OF_DESC
+                                + xml.substring(start + last.text().length())
+                        : xml);
+        List<Column> columns = repeats ? last.columns() : columns(document);
+        int end = xml.indexOf(END_OF_DESC);
+        if (!repeats && start >= 0 && end > start) {
+            DESCRIBED.set(new Described(xml.substring(start, end + END_OF_DESC.length()), columns));
+        }
         Command command = document.desc.command;
         if (command == null) {
             throw new IllegalArgumentException("Not a tablewatch message: it has no known desc/command");
         }
         Document.Cell ident = document.desc.ident;
-        return new Change(command, columns(document), ident == null ? Row.EMPTY : row(List.of(ident)), rows(document));
+        return new Change(command, columns, ident == null ? Row.EMPTY : row(List.of(ident)), rows(document));
     }
 
     private static Document parse(String xml) {
