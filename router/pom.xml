@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>tablewatch-router</artifactId>
-  <description>Decides where a change goes.</description>
+  <description>Decides where a change goes, and in what shape.</description>
 
   <dependencies>
     <dependency>

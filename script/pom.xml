@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>tablewatch-script</artifactId>
-  <description>Runs users' BeanShell scripts, parsed once and under a deadline.</description>
+  <description>Runs users' BeanShell and JavaScript, parsed once and under a deadline.</description>
 
   <dependencies>
     <dependency>
@@ -20,6 +20,10 @@
     <dependency>
       <groupId>org.apache-extras.beanshell</groupId>
       <artifactId>bsh</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.mozilla</groupId>
+      <artifactId>rhino</artifactId>
     </dependency>
   </dependencies>
 </project>

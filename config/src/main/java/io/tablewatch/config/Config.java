@@ -28,11 +28,6 @@ public record Config(Path file, Settings process, Map<String, List<Settings>> fa
         return families.getOrDefault(family, List.of());
     }
 
-    /** The directory against which the file's relative paths are resolved. */
-    public Path directory() {
-        return directoryOf(file);
-    }
-
     static Path directoryOf(Path file) {
         return requireNonNull(file.toAbsolutePath().getParent());
     }

@@ -16,6 +16,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.text.similarity.LevenshteinDistance;
+import org.jspecify.annotations.Nullable;
 
 /** Checks the entries of a file against the declared keys, and sorts them by the watch or member that they belong to. */
 public final class ConfigReader {
@@ -47,7 +48,7 @@ public final class ConfigReader {
         var placeholders = new Placeholders(environment, Config.directoryOf(file), secrets);
         for (Entry written : PropertiesFile.read(file)) {
             Address address = addressOf(written.key());
-            Key<?> key = keys.get(address.key());
+            Key<?> key = declared(address.key());
             Optional<Problem> problem =
                     key == null ? undeclared(written, address.key()) : misplaced(written, address, key);
             problem.ifPresent(problems::add);
@@ -76,6 +77,21 @@ public final class ConfigReader {
         return new Config(file, top, members);
     }
 
+    private @Nullable Key<?> declared(String name) {
+        Key<?> exact = keys.get(name);
+        return exact != null
+                ? exact
+                : keys.values().stream()
+                        .flatMap(key -> key
+                                .stem()
+                                .filter(stem -> name.length() > stem.length()
+                                        && name.regionMatches(true, 0, stem, 0, stem.length()))
+                                .map(stem -> key.endingIn(name.substring(stem.length())))
+                                .stream())
+                        .findFirst()
+                        .orElse(null);
+    }
+
     private Address addressOf(String written) {
         Matcher parts = NAMED.matcher(written);
         String family = parts.matches() ? parts.group(1).toLowerCase(Locale.ROOT) : "";
@@ -100,9 +116,11 @@ public final class ConfigReader {
     }
 
     private Optional<Problem> accept(Key<?> key, Entry entry, Settings owner) {
-        if (key.name().endsWith("password")) {
+        // Not the name as written, which in rename.password is a column's.
+        String declared = keys.containsKey(key.name()) ? key.name() : "";
+        if (declared.endsWith("password")) {
             secrets.add(entry.value());
-        } else if (key.name().endsWith("url")) {
+        } else if (declared.endsWith("url")) {
             secrets.addFrom(entry.value());
         }
         Entry earlier = owner.entries().putIfAbsent(key, entry);

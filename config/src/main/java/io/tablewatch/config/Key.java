@@ -1,5 +1,7 @@
 package io.tablewatch.config;
 
+import java.util.Optional;
+
 /**
  * A setting, declared once: parsing, validation and the reference page all come from here.
  *
@@ -33,6 +35,16 @@ public record Key<T>(String name, Scope scope, Parser<T> parser, String fallback
     /** @param name such as {@code node.<id>.group} */
     public static <T> Key<T> ofMember(String name, Parser<T> parser, String fallback, String description) {
         return new Key<>(name, Scope.MEMBER, parser, fallback, description);
+    }
+
+    /** For a key that ends in a placeholder, as {@code rename.<OLD>} does: what stands before that. */
+    Optional<String> stem() {
+        return name.endsWith(">") ? Optional.of(name.substring(0, name.lastIndexOf('<'))) : Optional.empty();
+    }
+
+    /** The key that this one becomes when its last placeholder is filled in. */
+    Key<T> endingIn(String ending) {
+        return new Key<>(stem().orElseThrow() + ending, scope, parser, fallback, description);
     }
 
     @Override

@@ -41,6 +41,37 @@ public final class Settings {
                 .map(key.parser()::parse);
     }
 
+    /** For a key that ends in a placeholder, as {@code rename.<OLD>} does: the value for each ending. */
+    public <T> Map<String, T> each(Key<T> key) {
+        String stem = key.stem().orElseThrow();
+        var values = new LinkedHashMap<String, T>();
+        entries.forEach((written, entry) -> {
+            if (written.name().startsWith(stem) && !entry.value().isEmpty()) {
+                values.put(written.name().substring(stem.length()), key.parser().parse(entry.value()));
+            }
+        });
+        return values;
+    }
+
+    /** @throws Failure if a key is written here that is none of these, and so would be ignored */
+    public void allowOnly(List<Key<?>> allowed, String complaint, String remedy) {
+        for (Key<?> written : entries.keySet()) {
+            if (isOwn(written)
+                    && allowed.stream()
+                            .noneMatch(key -> key.equals(written)
+                                    || key.stem()
+                                            .filter(written.name()::startsWith)
+                                            .isPresent())) {
+                throw failure(written, complaint, remedy);
+            }
+        }
+    }
+
+    /** A path of the file, which starts at the file's directory unless it is absolute. */
+    public Path resolve(Path path) {
+        return Config.directoryOf(file).resolve(path).normalize();
+    }
+
     /** Whether the file has the key, but with no value. */
     public boolean isEmpty(Key<?> key) {
         return entry(key).filter(entry -> entry.value().isEmpty()).isPresent();

@@ -60,7 +60,8 @@ class ArchitectureTest {
         "com.zaxxer.., jdbc",
         "jakarta.xml.., event",
         "org.quartz.., daemon",
-        "bsh.., script"
+        "bsh.., script",
+        "org.mozilla.., script"
     })
     void aLibraryStaysInItsModule(String library, String module) {
         noClasses()

@@ -11,7 +11,10 @@ import io.tablewatch.loader.Loader;
 import io.tablewatch.loader.Target;
 import io.tablewatch.testkit.DatabaseKind;
 import io.tablewatch.testkit.TestDatabase;
+import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -40,7 +43,7 @@ class LoadTest extends ScenarioTest {
         loader = new Loader(resources.add(new Target(plan.process(), plan.loadFilters())), "test", 1000);
     }
 
-    private static List<Event> events(List<Received> messages) {
+    static List<Event> events(List<Received> messages) {
         return messages.stream()
                 .map(message -> Event.of(message.properties(), message.body()))
                 .toList();
@@ -189,5 +192,42 @@ class LoadTest extends ScenarioTest {
         Cli result = Cli.run("verify", source.file.toString());
         assertThat(result.exit()).isEqualTo(1);
         assertThat(result.out()).contains("t [2]: 1 of 2 rows are missing or differ", "1 of 2 groups differ.");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aScriptsKeyAndIndexesReachTheTarget(DatabaseKind kind) throws SQLException {
+        start(
+                kind,
+                "id INT PRIMARY KEY, k INT, tags VARCHAR(20)",
+                BY_K,
+                "transforms=s",
+                "transform.s.type=script",
+                "transform.s.script=function process(r) { return r.tags.split(',').map(tag => ({id: r.id, tag, token: uuid()})); }",
+                "transform.s.model=TapModelDeclare.setPk(tapTable, 'tag'); TapModelDeclare.addIndex(tapTable, 'by_token', [{fieldName: 'token', order: 'desc'}])");
+        load("INSERT INTO t VALUES (1, 1, 'a,b'), (2, 1, 'c')");
+        load("UPDATE t SET tags = 'b,d' WHERE id = 1");
+        assertThat(loaded("SELECT id, tag FROM t ORDER BY tag")).containsExactly("1 b", "2 c", "1 d");
+        assertThat(Cli.run("verify", source.file.toString()).out()).isEqualTo("0 of 1 groups differ.\n");
+        var indexes = new ArrayList<String>();
+        try (var connection = target.connectAsOwner();
+                var found = connection.getMetaData().getIndexInfo(null, null, kind == H2 ? "T" : "t", false, true)) {
+            while (found.next()) {
+                indexes.add(found.getString("INDEX_NAME").toLowerCase(Locale.ROOT));
+            }
+        }
+        assertThat(indexes).contains("t_by_token");
+    }
+
+    @Test
+    void aTableWithoutAKeySurvivesAChangeOfItsColumns() {
+        start(H2, "k INT, v INT", BY_K);
+        load("INSERT INTO t VALUES (1, 1), (2, 2)");
+        configure(BY_K, "transforms=a", "transform.a.type=timeField", "transform.a.name=ts");
+        load();
+        assertSame("k, v");
+        configure(BY_K, "transforms=a", "transform.a.type=column", "transform.a.mask=v");
+        load();
+        assertThat(loaded("SELECT k, v, ts FROM t ORDER BY k")).containsExactly("1 null null", "2 null null");
     }
 }

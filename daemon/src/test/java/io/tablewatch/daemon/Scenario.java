@@ -59,12 +59,16 @@ final class Scenario implements AutoCloseable {
         return this;
     }
 
+    /** Polls every watch, and gives the first outcome that is not complete, or else the last. */
     Outcome outcome() {
         if (engine == null) {
             plan = Plan.read(file, Map.of(), new Secrets());
             engine = Engine.open(plan, new Secrets(), stdout);
         }
-        return engine.poll(plan.watches().get(0)).run();
+        return plan.watches().stream()
+                .map(watch -> engine.poll(watch).run())
+                .reduce((first, next) -> first instanceof Outcome.Completed ? next : first)
+                .orElseThrow();
     }
 
     List<Received> delivered() {

@@ -8,6 +8,7 @@ import io.tablewatch.event.Packer;
 import io.tablewatch.event.Routing;
 import io.tablewatch.event.Row;
 import io.tablewatch.event.RowChange;
+import io.tablewatch.event.RowDiff;
 import io.tablewatch.event.Value;
 import io.tablewatch.jdbc.Columns;
 import io.tablewatch.state.Commit;
@@ -55,7 +56,7 @@ final class Decision {
         this.routing = routing;
         this.columns = columns;
         this.storedPositions = Columns.positionsIn(before.shape().columns(), columns);
-        this.diff = new RowDiff(columns, ignored);
+        this.diff = new RowDiff(columns, Columns.except(columns, ignored));
         this.rows = before.rows();
     }
 
@@ -95,7 +96,7 @@ final class Decision {
                             && tally.trusted()
                             && differs(stored.get().digest(), group.digest()));
             route(Command.of(group.key(), stored.isPresent(), true), group.key(), pairs, isEvent, stored)
-                    .ifPresent(placement -> put(group.placed(placement)));
+                    .ifPresent(notes -> put(group.withNotes(notes)));
         }
     }
 
@@ -127,28 +128,24 @@ final class Decision {
                                 RowDiff.unchanged(storedRows(group)),
                                 false,
                                 Optional.of(group))
-                        .ifPresent(placement -> {
+                        .ifPresent(notes -> {
                             if (doubted.get(group.slot())) {
-                                postpone(group.placed(placement));
-                            } else if (!Arrays.equals(placement, group.placement())) {
-                                put(group.placed(placement));
+                                postpone(group.withNotes(notes));
+                            } else if (!Arrays.equals(notes, group.notes())) {
+                                put(group.withNotes(notes));
                             }
                         }));
     }
 
-    /** The placement of the group's current rows. Empty if it was parked: then it stays as it is stored. */
-    private Optional<int[]> route(
+    /** The notes on the group's current rows. Empty if it was parked: then it stays as it is stored. */
+    private Optional<byte[]> route(
             Command command, Row key, RowDiff.Pairs pairs, boolean isEvent, Optional<StoredGroup> stored) {
-        int[] placement = stored.isPresent() ? stored.get().placement() : new int[0];
-        int[] holders = new int[pairs.oldPositions().length];
-        for (int i = 0; i < holders.length; i++) {
-            int old = pairs.oldPositions()[i];
-            holders[i] = old >= 0 && old < placement.length ? placement[old] : 0;
-        }
+
         var change = new Change(command, columns, key, pairs.changes());
-        Routing.Result result = routing.route(change, isEvent, holders);
-        if (result instanceof Routing.Result.Placed placed) {
-            return Optional.of(placed.placement());
+        Routing.Result result = routing.route(
+                change, isEvent, stored.map(StoredGroup::notes).orElse(StoredGroup.NO_NOTES), pairs.oldPositions());
+        if (result instanceof Routing.Result.Routed routed) {
+            return Optional.of(routed.notes());
         }
         if (parked++ < MAX_LISTED) {
             listedAsParked.add("[" + change.ident().map(Value::toString).orElse("") + "] "

@@ -2,6 +2,7 @@ package io.tablewatch.detector;
 
 import io.tablewatch.config.Failure;
 import io.tablewatch.config.Settings;
+import io.tablewatch.event.Column;
 import io.tablewatch.event.Message;
 import io.tablewatch.event.Routing;
 import io.tablewatch.event.RowChange;
@@ -19,25 +20,30 @@ final class Emitter {
     private final Message.Origin origin;
     private final long maxSize;
     private final boolean maySplit;
-    private final int markupPerRow;
+    private List<Column> columns = List.of();
+    private int markupPerRow;
 
     Emitter(Commit commit, Settings settings, WatchState state, Instant now) {
         WatchState.Shape shape = state.shape();
         this.commit = commit;
-        origin = new Message.Origin(settings.name(), shape.table(), shape.groupColumns(), state.epoch(), now);
+        origin = new Message.Origin(settings.name(), shape.groupColumns(), state.epoch(), now);
 
         maxSize = settings.get(DetectorKeys.MAX_MESSAGE_SIZE);
         maySplit = settings.get(DetectorKeys.SPLIT_GROUPS);
-        markupPerRow = XmlWriter.markupPerRow(shape.columns());
     }
 
     void emit(Routing.Delivery delivery) {
+        if (!columns.equals(delivery.change().columns())) {
+            columns = delivery.change().columns();
+            markupPerRow = XmlWriter.markupPerRow(columns);
+        }
         List<List<RowChange>> parts = cut(delivery.change().rows());
 
         for (int i = 0; i < parts.size(); i++) {
             commit.send(
                     origin,
                     delivery.destinations(),
+                    delivery.table(),
                     delivery.change().withRows(parts.get(i)),
                     new Message.Marks(delivery.snapshot(), delivery.partial(), i + 1, parts.size()));
         }

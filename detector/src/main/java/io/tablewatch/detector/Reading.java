@@ -29,6 +29,7 @@ record Reading(Tally tally, int[] differing, Shape shape) implements AutoCloseab
             try (Cursor cursor = transaction.query(source.detectStatement(transaction, snapshot.state()))) {
                 detected = cursor.columns();
                 grouping = source.grouping(detected, snapshot.state());
+                source.withhold(cursor, grouping.groupColumns());
                 refuseOther(
                         snapshot.state(),
                         "group",

@@ -89,7 +89,13 @@ final class Snapshot {
         Routing.Pass routing = output.routing()
                 .begin(
                         source,
-                        new Routing.Occasion(next.shape().table(), columns, routingMemory, cause.resendTo(), ifNoRows),
+                        new Routing.Occasion(
+                                next.shape().table(),
+                                columns,
+                                next.shape().groupColumns(),
+                                routingMemory,
+                                cause.resendTo(),
+                                ifNoRows),
                         cause.silent() ? delivery -> {} : emitter::emit);
         var decision = new Decision(store, map, commit, routing, state, columns, watch.ignoreColumns());
         decide.accept(decision);

@@ -23,8 +23,10 @@ import io.tablewatch.jdbc.Trouble;
 import io.tablewatch.state.WatchState;
 import java.sql.SQLException;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -44,12 +46,15 @@ final class Source {
     private final Optional<Isolation> isolation;
     private final Optional<GroupSql> meat;
     private final String definition;
+    private final Function<List<Column>, BitSet> withheld;
 
     private @Nullable Target target;
     private List<List<ResultColumn>> described = List.of();
     private WatchState.Shape shape = WatchState.Shape.UNKNOWN;
 
-    Source(Watch watch, Database database) {
+    /** @param withheld see {@link Routing#withheld} */
+    Source(Watch watch, Database database, Function<List<Column>, BitSet> withheld) {
+        this.withheld = withheld;
         this.watch = watch;
         this.settings = watch.settings();
         this.database = database;
@@ -124,11 +129,21 @@ final class Source {
         return shape;
     }
 
+    /** Has the cursor give NULL for the columns that must not be stored. A mask on a group column is refused later. */
+    void withhold(Cursor cursor, List<Column> groupColumns) {
+        List<Column> columns =
+                cursor.columns().stream().map(ResultColumn::column).toList();
+        withheld.apply(columns).stream()
+                .filter(i -> !groupColumns.contains(columns.get(i)))
+                .forEach(cursor::skip);
+    }
+
     /** The rows of the meat statement for one group, packed. */
     byte[] meatOf(Transaction transaction, Row group) {
         var rows = new Packer();
         var row = new Packer();
         try (Cursor cursor = transaction.query(meat.orElseThrow().bind(shape.groupColumns(), group))) {
+            withhold(cursor, List.of());
             for (int count = 1; cursor.next(row); count++) {
                 GroupLimit.check(count, rows.block(row.array(), 0, row.size()).size());
                 row.clear();

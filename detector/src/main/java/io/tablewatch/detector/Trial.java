@@ -4,12 +4,14 @@ import io.tablewatch.event.Change;
 import io.tablewatch.event.Command;
 import io.tablewatch.event.Routing;
 import io.tablewatch.event.Row;
-import io.tablewatch.event.RowChange;
+import io.tablewatch.event.RowDiff;
 import io.tablewatch.event.Unpacker;
 import io.tablewatch.jdbc.Database;
 import io.tablewatch.jdbc.Transaction;
+import io.tablewatch.state.StoredGroup;
 import io.tablewatch.state.WatchState;
 import java.sql.SQLException;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -18,34 +20,62 @@ import java.util.function.Supplier;
 public final class Trial {
     private static final int ROWS = 5;
 
+    private static final WatchState UNPOLLED = WatchState.empty(WatchState.Phase.NEW);
+
+    private record Sample(List<Row> rows, Grouping grouping, WatchState.Shape shape) {}
+
     private Trial() {}
 
+    /** What the watch's statements return. Empty if its table is missing. */
+    public static Optional<WatchState.Shape> describe(Watch watch, Database database) {
+        var source = new Source(watch, database, columns -> new BitSet());
+        try (var lease = new Lease(source)) {
+            return Optional.of(sample(source, lease).shape());
+        } catch (SQLException e) {
+            if (source.absence(e, UNPOLLED).isEmpty()) {
+                throw source.failure(e);
+            }
+            return Optional.empty();
+        }
+    }
+
     public static WatchState.Shape run(Watch watch, Database database, Routing<Supplier<Transaction>> routing) {
-        var source = new Source(watch, database);
-        var unpolled = WatchState.empty(WatchState.Phase.NEW);
+        var source = new Source(watch, database, routing::withheld);
         routing.prepare();
         try (var lease = new Lease(source)) {
-            Transaction.Result sample = lease.get().fetch(source.detectStatement(lease.get(), unpolled), ROWS);
-            Grouping grouping = source.grouping(sample.columns(), unpolled);
-            WatchState.Shape shape = source.shape(lease.get(), sample.columns(), grouping, false);
-            var occasion =
-                    new Routing.Occasion(shape.table(), shape.columns(), new byte[0], Optional.empty(), Command.CREATE);
+            Sample sample = sample(source, lease);
+            WatchState.Shape shape = sample.shape();
+            var occasion = new Routing.Occasion(
+                    shape.table(),
+                    shape.columns(),
+                    shape.groupColumns(),
+                    new byte[0],
+                    Optional.empty(),
+                    Command.CREATE);
             Routing.Pass pass = routing.begin(lease, occasion, delivery -> {});
             pass.probe();
             for (Row detected : sample.rows()) {
-                Row key = grouping.keyOf(detected);
+                Row key = sample.grouping().keyOf(detected);
                 List<Row> rows = watch.meat().isEmpty()
                         ? List.of(detected)
                         : new Unpacker(source.meatOf(lease.get(), key)).rows();
-                List<RowChange> added = rows.stream()
-                        .limit(ROWS)
-                        .<RowChange>map(RowChange.Added::new)
-                        .toList();
-                pass.route(new Change(Command.INSERT, shape.columns(), key, added), true, new int[added.size()]);
+                RowDiff.Pairs added = new RowDiff(shape.columns(), new int[0])
+                        .between(List.of(), rows.stream().limit(ROWS).toList());
+                pass.route(
+                        new Change(Command.INSERT, shape.columns(), key, added.changes()),
+                        true,
+                        StoredGroup.NO_NOTES,
+                        added.oldPositions());
             }
             return shape;
         } catch (SQLException e) {
             throw source.failure(e);
         }
+    }
+
+    private static Sample sample(Source source, Lease lease) throws SQLException {
+        Transaction.Result result = lease.get().fetch(source.detectStatement(lease.get(), UNPOLLED), ROWS);
+        Grouping grouping = source.grouping(result.columns(), UNPOLLED);
+        return new Sample(result.rows(), grouping, source.shape(lease.get(), result.columns(), grouping, false));
     }
 }

@@ -1,6 +1,7 @@
 package io.tablewatch.event;
 
 import java.sql.Types;
+import java.util.List;
 
 /**
  * A result column, as the driver describes it. Texts that the driver does not know are empty, and numbers are 0.
@@ -10,6 +11,7 @@ import java.sql.Types;
  * @param jdbcType from {@link Types}
  * @param nullable as in JDBC: 0 no, 1 yes, 2 unknown
  * @param key whether it is among the columns that identify a row
+ * @param indexes those that a script's model declares on it
  */
 public record Column(
         String name,
@@ -23,7 +25,11 @@ public record Column(
         boolean key,
         String table,
         String schema,
-        String catalog) {
+        String catalog,
+        List<Index> indexes) {
+
+    /** @param position of this column in the index, from 1 */
+    public record Index(String name, int position, boolean descending, boolean unique) {}
 
     /** A column of which only the name is known. */
     public static Column named(String name) {
@@ -32,20 +38,52 @@ public record Column(
 
     /** A column of no table. */
     public static Column of(String name, String type, int jdbcType, int precision) {
-        return new Column(name, type, jdbcType, precision, 0, 2, true, false, false, "", "", "");
+        return new Column(name, type, jdbcType, precision, 0, 2, true, false, false, "", "", "", List.of());
+    }
+
+    public Column withName(String other) {
+        return new Column(
+                other, type, jdbcType, precision, scale, nullable, signed, readOnly, key, table, schema, catalog,
+                indexes);
+    }
+
+    public Column withType(String otherType, int otherJdbcType, int otherPrecision, int otherScale) {
+        return new Column(
+                name,
+                otherType,
+                otherJdbcType,
+                otherPrecision,
+                otherScale,
+                nullable,
+                signed,
+                readOnly,
+                key,
+                table,
+                schema,
+                catalog,
+                indexes);
+    }
+
+    public Column withNullable(int other) {
+        return new Column(
+                name, type, jdbcType, precision, scale, other, signed, readOnly, key, table, schema, catalog, indexes);
     }
 
     public Column withKey(boolean isKey) {
         return new Column(
-                name, type, jdbcType, precision, scale, nullable, signed, readOnly, isKey, table, schema, catalog);
+                name, type, jdbcType, precision, scale, nullable, signed, readOnly, isKey, table, schema, catalog,
+                indexes);
     }
 
-    public Column withJdbcType(int other) {
-        return new Column(name, type, other, precision, scale, nullable, signed, readOnly, key, table, schema, catalog);
-    }
-
-    public Column withTable(String tableName) {
+    public Column withTable(String other) {
         return new Column(
-                name, type, jdbcType, precision, scale, nullable, signed, readOnly, key, tableName, schema, catalog);
+                name, type, jdbcType, precision, scale, nullable, signed, readOnly, key, other, schema, catalog,
+                indexes);
+    }
+
+    public Column withIndexes(List<Index> others) {
+        return new Column(
+                name, type, jdbcType, precision, scale, nullable, signed, readOnly, key, table, schema, catalog,
+                others);
     }
 }

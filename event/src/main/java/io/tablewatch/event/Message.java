@@ -10,12 +10,14 @@ import java.util.Set;
  * A change on its way to one or many destinations. Every field is fixed when the poll commits.
  *
  * @param sequence rises with each message of the watch
+ * @param table the name in the event, which transforms may have changed
  * @param endsSnapshotOf the names of the destinations whose snapshot ends with it
  */
 public record Message(
         String id,
         long sequence,
         Origin origin,
+        String table,
         List<Destination> destinations,
         Change change,
         Marks marks,
@@ -26,7 +28,7 @@ public record Message(
      *
      * @param epoch random, and new with each new state of the watch
      */
-    public record Origin(String watch, String table, List<Column> groupColumns, String epoch, Instant detectedAt) {}
+    public record Origin(String watch, List<Column> groupColumns, String epoch, Instant detectedAt) {}
 
     /**
      * How the message is to be applied.
@@ -44,7 +46,7 @@ public record Message(
         var properties = new LinkedHashMap<String, Object>();
         properties.put("_command", change.command().name());
         properties.put("_watch", origin.watch());
-        properties.put("_table", origin.table());
+        properties.put("_table", table);
         change.ident().filter(ident -> !ident.isNull()).ifPresent(ident -> properties.put("_ident", ident.text()));
         if (destination.isNode()) {
             properties.put("_node", destination.name());

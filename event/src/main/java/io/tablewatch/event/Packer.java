@@ -14,10 +14,18 @@ import org.jspecify.annotations.Nullable;
  * NULL, {@code 2 * length + 1} for text and {@code 2 * length + 2} for binary. Not thread-safe.
  */
 public final class Packer {
-    private static final int MAX_NUMBER_BYTES = 10;
+    static final int MAX_NUMBER_BYTES = 10;
 
-    private byte[] bytes = new byte[64];
+    private byte[] bytes;
     private int size;
+
+    public Packer() {
+        this(64);
+    }
+
+    public Packer(int capacity) {
+        bytes = new byte[capacity + MAX_NUMBER_BYTES];
+    }
 
     public Packer number(long number) {
         reserve(MAX_NUMBER_BYTES);

@@ -1,5 +1,6 @@
 package io.tablewatch.event;
 
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -19,6 +20,9 @@ public interface Routing<S> {
     /** Called before a poll takes a connection. */
     void prepare();
 
+    /** The positions of the columns that nothing may send or read, and that must therefore not be stored. */
+    BitSet withheld(List<Column> columns);
+
     Pass begin(S source, Occasion occasion, Consumer<Delivery> out);
 
     /**
@@ -29,6 +33,7 @@ public interface Routing<S> {
     record Occasion(
             String table,
             List<Column> columns,
+            List<Column> groupColumns,
             byte[] memory,
             Optional<Predicate<String>> resendTo,
             Command ifNoRows) {}
@@ -49,17 +54,18 @@ public interface Routing<S> {
 
         /**
          * @param isEvent false if the group has not changed
-         * @param holders for each of the change's rows, the placement that its old row was given; 0 if it has none
+         * @param notes those that the group was stored with; no bytes if it is new
+         * @param oldPositions for each of the change's rows, where its old row stood then; -1 if it has none
          */
-        Result route(Change change, boolean isEvent, int[] holders);
+        Result route(Change change, boolean isEvent, byte[] notes, int[] oldPositions);
 
         /** Returns the memory to store: the very array that the pass began with, if nothing is new. */
         byte[] end();
     }
 
     sealed interface Result {
-        /** @param placement a number for each current row, less any zeros at the end */
-        record Placed(int[] placement) implements Result {}
+        /** @param notes what to store with the group's current rows */
+        record Routed(byte[] notes) implements Result {}
 
         /** A rule failed, and nothing was sent. The group must stay as it is stored, and be routed again. */
         record Parked(String reason) implements Result {}
@@ -69,5 +75,5 @@ public interface Routing<S> {
      * @param destinations costs least if it is the same list whenever they are the same
      * @param snapshot whether it is part of a snapshot for these destinations
      */
-    record Delivery(List<Destination> destinations, Change change, boolean snapshot, boolean partial) {}
+    record Delivery(List<Destination> destinations, String table, Change change, boolean snapshot, boolean partial) {}
 }

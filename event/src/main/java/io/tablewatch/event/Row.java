@@ -3,6 +3,7 @@ package io.tablewatch.event;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Values in column order. Immutable, and packed, so that rows are compared and stored without being decoded. */
@@ -42,21 +43,56 @@ public final class Row {
     }
 
     public Value get(int position) {
-        var cursor = new Unpacker(cells);
-        for (int i = 0; i < position; i++) {
-            cursor.skipCell();
-        }
-        return cursor.cell();
+        return at(position).cell();
     }
 
     /** The values at these positions; NULL for a position that this row lacks. */
     public Row select(int[] positions) {
-        List<Value> values = values();
-        var packer = new Packer();
+        var packer = new Packer(cells.length + positions.length);
+        var cursor = new Unpacker(cells);
+        int reached = 0;
         for (int position : positions) {
-            packer.cell(position >= 0 && position < values.size() ? values.get(position) : Value.NULL);
+            if (position < reached && position >= 0) {
+                cursor = new Unpacker(cells);
+                reached = 0;
+            }
+            for (; reached < position && cursor.hasMore(); reached++) {
+                cursor.skipCell();
+            }
+            if (position == reached && cursor.hasMore()) {
+                int start = cursor.position();
+                cursor.skipCell();
+                reached++;
+                packer.raw(cells, start, cursor.position());
+            } else {
+                packer.nullCell();
+            }
         }
         return packer.toRow();
+    }
+
+    /** This row with the value at one position replaced by what the function makes of it. */
+    public Row replace(int position, UnaryOperator<Value> function) {
+        Unpacker cursor = at(position);
+        var packer = new Packer(cells.length + Packer.MAX_NUMBER_BYTES).raw(cells, 0, cursor.position());
+        return packer.cell(function.apply(cursor.cell()))
+                .raw(cells, cursor.position(), cells.length)
+                .toRow();
+    }
+
+    /** This row, followed by the values of the other. */
+    public Row plus(Row other) {
+        byte[] both = Arrays.copyOf(cells, cells.length + other.cells.length);
+        System.arraycopy(other.cells, 0, both, cells.length, other.cells.length);
+        return new Row(both);
+    }
+
+    private Unpacker at(int position) {
+        var cursor = new Unpacker(cells);
+        for (int i = 0; i < position; i++) {
+            cursor.skipCell();
+        }
+        return cursor;
     }
 
     public boolean isEmpty() {

@@ -51,7 +51,20 @@ class XmlTest {
 
     @Test
     void theFormatIsDbWatchersWithOurAdditions() {
-        var column = new Column("N", "DECIMAL", Types.DECIMAL, 10, 3, 1, true, false, false, "T", "APP", "");
+        var column = new Column(
+                "N",
+                "DECIMAL",
+                Types.DECIMAL,
+                10,
+                3,
+                1,
+                true,
+                false,
+                false,
+                "T",
+                "APP",
+                "",
+                List.of(new Column.Index("by_n", 2, true, false)));
         var change = new Change(
                 Command.UPDATE,
                 List.of(column),
@@ -59,7 +72,7 @@ class XmlTest {
                 List.of(new RowChange.Updated(Row.ofText((String) null), Row.ofText("a<b"))));
         assertThat(new XmlWriter("sql", true).write(change)).isEqualTo("""
                 <?xml version="1.0" encoding="UTF-8"?><sql><desc><command>UPDATE</command><ident>EDDI</ident>\
-                <colname table="T" schema="APP" type="DECIMAL" precision="10" scale="3" nullable="1" jdbcType="3">N</colname></desc>\
+                <colname table="T" schema="APP" type="DECIMAL" precision="10" scale="3" nullable="1" jdbcType="3" indexes="by_n:2:desc">N</colname></desc>\
                 <row num="0" change="update"><col name="N">a&lt;b</col></row>\
                 <oldRow num="0"><oldCol name="N" null="true"></oldCol></oldRow></sql>""");
     }

@@ -15,7 +15,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The readers that rest on JDBC alone. */
-final class Cells {
+public final class Cells {
     static final CellReader TEXT = (rows, column, out) -> out.textCell(rows.getString(column));
     /** For a driver whose bytes are the UTF-8 that the server sent. */
     static final CellReader UTF8 = (rows, column, out) -> out.utf8Cell(rows.getBytes(column));
@@ -86,7 +86,7 @@ final class Cells {
     }
 
     /** The fewest digits that identify the number, without an exponent. {@code toString} varies between JDKs. */
-    static String plain(double number) {
+    public static String plain(double number) {
         return withoutExponent(NumberOutput.toString(number, true));
     }
 

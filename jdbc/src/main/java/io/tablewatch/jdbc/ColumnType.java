@@ -1,6 +1,7 @@
 package io.tablewatch.jdbc;
 
 import io.tablewatch.event.Column;
+import java.sql.JDBCType;
 import java.sql.Types;
 import java.util.Locale;
 
@@ -47,7 +48,9 @@ public record ColumnType(Kind kind, int precision, int scale) {
                         ? of(Kind.DECIMAL)
                         : new ColumnType(Kind.DECIMAL, column.precision(), column.scale());
             case Types.REAL, Types.FLOAT, Types.DOUBLE -> of(Kind.DOUBLE);
-            case Types.DATE -> of(name.equals("year") ? Kind.INTEGER : Kind.DATE);
+            // SQLite's driver calls a DATETIME a date.
+            case Types.DATE ->
+                of(name.equals("year") ? Kind.INTEGER : name.equals("datetime") ? Kind.TIMESTAMP : Kind.DATE);
             case Types.TIME -> of(Kind.TIME);
             case Types.TIMESTAMP -> of(name.equals("timestamptz") ? Kind.INSTANT : Kind.TIMESTAMP);
             case Types.TIMESTAMP_WITH_TIMEZONE -> of(Kind.INSTANT);
@@ -55,8 +58,23 @@ public record ColumnType(Kind kind, int precision, int scale) {
         };
     }
 
+    /** The column with this type, under its standard name. */
+    public Column applyTo(Column column) {
+        JDBCType type = switch (kind) {
+            case TEXT -> JDBCType.VARCHAR;
+            case BINARY -> JDBCType.VARBINARY;
+            case INSTANT -> JDBCType.TIMESTAMP_WITH_TIMEZONE;
+            default -> JDBCType.valueOf(kind.name());
+        };
+        return column.withType(
+                type.getName().replace("_WITH_TIMEZONE", " WITH TIME ZONE"),
+                type.getVendorTypeNumber(),
+                precision,
+                scale);
+    }
+
     /** The narrowest type that takes the values of both. */
-    ColumnType widenedFor(ColumnType other) {
+    public ColumnType widenedFor(ColumnType other) {
         if (equals(other)) {
             return this;
         }
@@ -93,7 +111,7 @@ public record ColumnType(Kind kind, int precision, int scale) {
         return isExactNumber() || kind == Kind.DOUBLE;
     }
 
-    private boolean isExactNumber() {
+    public boolean isExactNumber() {
         return kind == Kind.INTEGER || kind == Kind.BIGINT || kind == Kind.DECIMAL;
     }
 

@@ -34,6 +34,11 @@ public final class Cursor implements AutoCloseable {
         return columns;
     }
 
+    /** From now on, this column is not read, and is NULL. */
+    public void skip(int position) {
+        readers[position] = (unread, column, out) -> out.nullCell();
+    }
+
     /** Appends the cells of the next row. False only at the true end of the result. */
     public boolean next(Packer out) throws SQLException {
         try {

@@ -60,6 +60,15 @@ public final class Database implements AutoCloseable {
             polls.release();
             throw e;
         }
+        return readOnly(transaction);
+    }
+
+    /** A read-only transaction beside a poll's, which therefore does not wait for polls to end. */
+    public Transaction readAside(Duration timeout) {
+        return readOnly(begin(new Use(true, Optional.empty()), timeout, () -> {}));
+    }
+
+    private Transaction readOnly(Transaction transaction) {
         try {
             if (dialect.beginReadOnly().isPresent()) {
                 transaction.execute(Sql.of(dialect.beginReadOnly().get()));

@@ -55,6 +55,12 @@ final class MariaDbSyntax extends Syntax {
                 type.equals(ColumnType.of(ColumnType.Kind.TEXT)) ? new ColumnType(ColumnType.Kind.TEXT, 255, 0) : type);
     }
 
+    /** Only the start of a long value can be indexed. */
+    @Override
+    String indexedPart(Column column) {
+        return !column.key() && name(storable(ColumnType.of(column))).startsWith("LONG") ? "(255)" : "";
+    }
+
     @Override
     String upsert(String table, List<String> columns, List<String> key) {
         return insert(table, columns) + " ON DUPLICATE KEY UPDATE "

@@ -42,7 +42,8 @@ public record ResultColumn(Column column, String baseName) {
                 false,
                 requireNonNullElse(meta.getTableName(i), ""),
                 requireNonNullElse(schema, ""),
-                requireNonNullElse(meta.getCatalogName(i), ""));
+                requireNonNullElse(meta.getCatalogName(i), ""),
+                List.of());
         return new ResultColumn(column, requireNonNullElse(baseName, ""));
     }
 }

@@ -49,7 +49,14 @@ final class SqliteDialect extends Dialect {
         try (PreparedStatement idle = connection.prepareStatement(sql)) {
             return ResultColumn.of(idle.getMetaData()).stream()
                     .map(result -> result.column().jdbcType() == Types.INTEGER
-                            ? new ResultColumn(result.column().withJdbcType(Types.BIGINT), result.baseName())
+                            ? new ResultColumn(
+                                    result.column()
+                                            .withType(
+                                                    result.column().type(),
+                                                    Types.BIGINT,
+                                                    result.column().precision(),
+                                                    0),
+                                    result.baseName())
                             : result)
                     .toList();
         }

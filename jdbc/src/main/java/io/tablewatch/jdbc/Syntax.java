@@ -66,6 +66,11 @@ public class Syntax {
         return name(type);
     }
 
+    /** What follows a column's name in an index. */
+    String indexedPart(Column column) {
+        return "";
+    }
+
     /** An INSERT that replaces the row with the same key. All names are quoted. */
     String upsert(String table, List<String> columns, List<String> key) {
         return insert(table, columns) + " ON CONFLICT (" + String.join(", ", key) + ") DO UPDATE SET "

@@ -1,5 +1,6 @@
 package io.tablewatch.jdbc;
 
+import io.tablewatch.config.Failure;
 import io.tablewatch.event.Column;
 import io.tablewatch.event.Row;
 import io.tablewatch.event.Value;
@@ -7,11 +8,13 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 /** A table that tablewatch writes to. It is created and widened to take a column model, and nothing is ever dropped. */
@@ -23,16 +26,30 @@ public final class TargetTable {
     private final List<Column> columns;
     private final boolean isNew;
 
-    private TargetTable(String reference, List<String> quotedColumns, List<Column> columns, boolean isNew) {
+    /** Every column that the table has, and its quoted name: rows that were written under another model are found by them. */
+    private final List<Column> actual;
+
+    private final List<String> quotedActual = new ArrayList<>();
+
+    private TargetTable(String reference, List<Column> model, List<Column> actual, Catalog catalog, boolean isNew)
+            throws SQLException {
         this.isNew = isNew;
         this.reference = reference;
-        this.quotedColumns = quotedColumns;
-        this.columns = columns;
+        this.actual = actual;
+        for (Column column : actual) {
+            quotedActual.add(catalog.quoted(column.name()));
+        }
+        columns = model.stream()
+                .map(column -> actual.get(Columns.find(actual, column.name())).withKey(column.key()))
+                .toList();
+        quotedColumns = columns.stream()
+                .map(column -> quotedActual.get(Columns.find(actual, column.name())))
+                .toList();
     }
 
     /**
      * Makes the table take these columns, and commits. Names in one letter case get the database's own. If the table
-     * is new, the columns that are marked as keys become its primary key, and the rest are nullable.
+     * is new, the columns that are marked as keys become its primary key, the rest are nullable, and the model's indexes are created.
      *
      * @param schema empty for the connection's own
      */
@@ -45,6 +62,11 @@ public final class TargetTable {
                 catalog.quoted(found.isPresent() ? found.get() : new TableName("", schema, catalog.folded(name)));
         if (found.isEmpty()) {
             transaction.execute(Sql.of(creation(table, model, catalog, syntax)));
+            for (String index : indexes(table, name, model, catalog, syntax)) {
+                transaction.execute(Sql.of(index));
+            }
+        } else {
+            requireKey(name, catalog.primaryKey(found.get()), model);
         }
         List<Column> existing = describe(transaction, table);
         var changes = new ArrayList<String>();
@@ -69,14 +91,41 @@ public final class TargetTable {
         List<Column> actual = changes.isEmpty() ? existing : describe(transaction, table);
         transaction.commit();
 
-        List<Column> columns = model.stream()
-                .map(column -> actual.get(Columns.find(actual, column.name())).withKey(column.key()))
-                .toList();
-        var quoted = new ArrayList<String>();
-        for (Column column : columns) {
-            quoted.add(catalog.quoted(column.name()));
+        return new TargetTable(table, model, actual, catalog, found.isEmpty());
+    }
+
+    /** Under a primary key that is only part of the model's, different rows would replace each other. */
+    private static void requireKey(String table, List<String> primaryKey, List<Column> model) {
+        List<Column> key = model.stream().filter(Column::key).toList();
+        if (!primaryKey.isEmpty()
+                && primaryKey.size() < key.size()
+                && primaryKey.stream().allMatch(name -> Columns.find(key, name) >= 0)) {
+            throw Failure.configuration(
+                    "The table %s has the primary key %s, but its rows are now identified by %s."
+                            .formatted(table, primaryKey, Columns.names(key)),
+                    "Change its key; or drop it, and the snapshot that follows fills it again.");
         }
-        return new TargetTable(table, quoted, columns, found.isEmpty());
+    }
+
+    private static List<String> indexes(String table, String name, List<Column> model, Catalog catalog, Syntax syntax)
+            throws SQLException {
+        var parts = new LinkedHashMap<String, TreeMap<Integer, String>>();
+        for (Column column : model) {
+            for (Column.Index index : column.indexes()) {
+                String head = (index.unique() ? "CREATE UNIQUE INDEX " : "CREATE INDEX ")
+                        + catalog.quoted(catalog.folded(name.replaceAll("\\W", "_") + "_" + index.name()));
+                parts.computeIfAbsent(head, unused -> new TreeMap<>())
+                        .put(
+                                index.position(),
+                                newName(column, catalog)
+                                        + syntax.indexedPart(column)
+                                        + (index.descending() ? " DESC" : ""));
+            }
+        }
+        return parts.entrySet().stream()
+                .map(index -> index.getKey() + " ON " + table + " ("
+                        + String.join(", ", index.getValue().values()) + ")")
+                .toList();
     }
 
     /** The table, quoted for a statement. */
@@ -113,18 +162,19 @@ public final class TargetTable {
         write(transaction, transaction.dialect().syntax().upsert(reference, quotedColumns, key), rows);
     }
 
-    /** Deletes the rows that match any of the examples, which give values by column. NULL matches NULL, and a column that the model lacks is passed over. */
+    /** Deletes the rows that match any of the examples, which give values by column. NULL matches NULL, and a column that the table lacks is passed over. */
     public void delete(Transaction transaction, List<Map<String, Value>> examples) throws SQLException {
         var statements = new LinkedHashMap<String, List<List<Sql.Parameter>>>();
+        var positions = new HashMap<String, Integer>();
         for (Map<String, Value> example : examples) {
             var condition = new StringJoiner(" AND ").setEmptyValue("1 = 0");
             var parameters = new ArrayList<Sql.Parameter>();
             example.forEach((name, value) -> {
-                int i = Columns.find(columns, name);
+                int i = positions.computeIfAbsent(name, unused -> Columns.find(actual, name));
                 if (i >= 0) {
-                    condition.add(column(i) + (value.isNull() ? " IS NULL" : " = ?"));
+                    condition.add(quotedActual.get(i) + (value.isNull() ? " IS NULL" : " = ?"));
                     if (!value.isNull()) {
-                        parameters.add(new Sql.Parameter(value, columns.get(i)));
+                        parameters.add(new Sql.Parameter(value, actual.get(i)));
                     }
                 }
             });

@@ -141,7 +141,9 @@ public final class Loader {
     }
 
     private void stopUnlessParking(Event event, SQLException error, boolean overdue) {
-        if (!parks && (overdue || target.database().classify(error) != Trouble.FOREIGN_KEY)) {
+        boolean mayPass =
+                error instanceof Refusal.Collision || target.database().classify(error) == Trouble.FOREIGN_KEY;
+        if (!parks && (overdue || !mayPass)) {
             throw new Stopped(Failure.operation(
                     "The target refuses the " + event + ": " + Failure.reason(error),
                     "Nothing is lost. Correct the target and start again, or set load.onError=park."));

@@ -186,8 +186,7 @@ final class TableWriter {
     private void put(Located row, Value group, Step step, int copies) throws Refusal {
         RowIndex.Entry held = entries.get(row.id());
         if (held != null && held.copies() > 0 && !held.feed().equals(feed)) {
-            throw new Refusal(
-                    "Another watch has loaded a row with the same key; give the two tables different names, or add a column to the key");
+            throw new Refusal.Collision();
         }
         if (held == null || held.stamp() <= step.stamp()) {
             remember(new RowIndex.Entry(row.id(), group, feed, step.stamp(), copies, row.locator()));
@@ -240,7 +239,7 @@ final class TableWriter {
                 (keyed ? gone : touched)
                         .stream()
                                 .filter(entry -> keyed || stored.contains(entry.id()))
-                                .map(RowIndex.Entry::example)
+                                .map(this::example)
                                 .toList());
         if (keyed) {
             table.upsert(transaction, rows);
@@ -257,10 +256,19 @@ final class TableWriter {
         List<RowIndex.Entry> stale;
         do {
             stale = index.someBefore(transaction, feed, snapshotStart, SWEEP_SIZE);
-            table.delete(
-                    transaction, stale.stream().map(RowIndex.Entry::example).toList());
+            table.delete(transaction, stale.stream().map(this::example).toList());
             index.remove(transaction, stale);
         } while (stale.size() == SWEEP_SIZE);
+    }
+
+    /** A row that was written under another model has NULL in the identifying columns that came later. */
+    private Map<String, Value> example(RowIndex.Entry entry) {
+        Map<String, Value> example = entry.example();
+        model.stream()
+                .filter(column -> !keyed || column.key())
+                .filter(column -> example.keySet().stream().noneMatch(column.name()::equalsIgnoreCase))
+                .forEach(column -> example.put(column.name(), Value.NULL));
+        return example;
     }
 
     /** NULLs are left out of a keyless row's name, so that it keeps its name when a column is added. */

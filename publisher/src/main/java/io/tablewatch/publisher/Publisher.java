@@ -143,7 +143,7 @@ public final class Publisher {
         if (batchWriter == null) {
             batchWriter = new BatchWriter();
         }
-        return batchWriter.write(message.origin(), message.change());
+        return batchWriter.write(message);
     }
 
     private Outlet outletOf(String watch) {

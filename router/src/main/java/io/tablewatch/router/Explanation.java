@@ -18,11 +18,13 @@ final class Explanation implements Judge.Witness {
     private static final int MAX_NAMED = 10;
 
     private final List<Column> columns;
+    private final Set<String> masked;
     private final Roster roster;
     private final Consumer<String> lines;
     private final Set<String> choices = new LinkedHashSet<>();
 
-    Explanation(List<Column> columns, Roster roster, Consumer<String> lines) {
+    Explanation(List<Column> columns, Set<String> masked, Roster roster, Consumer<String> lines) {
+        this.masked = masked;
         this.columns = columns;
         this.roster = roster;
         this.lines = lines;
@@ -60,6 +62,7 @@ final class Explanation implements Judge.Witness {
         boolean keyed = columns.stream().anyMatch(Column::key);
         return IntStream.range(0, columns.size())
                 .filter(i -> keyed ? columns.get(i).key() : i < 3)
+                .filter(i -> !masked.contains(columns.get(i).name()))
                 .mapToObj(i -> columns.get(i).name() + "="
                         + StringUtils.abbreviate(row.get(i).toString(), 40))
                 .collect(joining(", "));

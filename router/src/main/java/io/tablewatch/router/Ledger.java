@@ -115,13 +115,13 @@ final class Ledger {
         return owed.contains(id);
     }
 
-    /** The nodes that had rows placed at them, and are no longer served. */
-    Stream<String> departed() {
+    /** The nodes that had rows placed at them, and are no longer served: each id, and how it was served. */
+    Stream<Map.Entry<String, String>> departed() {
         return !changed
                 ? Stream.empty()
-                : services.keySet().stream()
-                        .filter(id ->
-                                !currentServices.containsKey(id) && Roster.wasPlaced(requireNonNull(services.get(id))));
+                : services.entrySet().stream()
+                        .filter(node ->
+                                !currentServices.containsKey(node.getKey()) && Roster.wasPlaced(node.getValue()));
     }
 
     /** Of all that the stored placement followed from. */

@@ -2,6 +2,7 @@ package io.tablewatch.router;
 
 import io.tablewatch.config.Failure;
 import io.tablewatch.config.Settings;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -19,11 +20,13 @@ public final class NodeRouter {
     private final Rule rule;
     private final String targetGroup;
     private final Set<RowEvent.Kind> syncOn;
+    private final List<Settings> transforms;
     private boolean places;
 
     /** @throws Failure if the expression is wrong, or the keys contradict each other */
-    NodeRouter(Settings settings, String targetGroup) {
+    NodeRouter(Settings settings, String targetGroup, List<Settings> transforms) {
         this.settings = settings;
+        this.transforms = transforms;
         this.rule = parse(settings);
         this.targetGroup = targetGroup;
         this.syncOn = settings.get(RouterKeys.SYNC_ON);
@@ -57,6 +60,15 @@ public final class NodeRouter {
                 .anyMatch(name -> scope.find(name.group()).filter(Field::isOld).isPresent());
         places = settings.find(RouterKeys.RETRACT)
                 .orElse(rule.placesByDefault() && !readsOld && syncOn.size() == RowEvent.Kind.values().length);
+    }
+
+    Settings settings() {
+        return settings;
+    }
+
+    /** The watch's, then its own. */
+    List<Settings> transforms() {
+        return transforms;
     }
 
     boolean usesSource() {

@@ -2,6 +2,7 @@ package io.tablewatch.router;
 
 import static java.util.stream.Collectors.joining;
 
+import io.tablewatch.config.Settings;
 import io.tablewatch.event.Change;
 import io.tablewatch.event.Destination;
 import java.util.HashMap;
@@ -17,6 +18,7 @@ import org.apache.commons.codec.digest.DigestUtils;
 /** The nodes that the routers of one watch can select, numbered for {@link Audience}s, and how each is served. */
 final class Roster {
     private static final String PLACED = " placed";
+    private static final String SHAPED = " shaped ";
 
     private final List<Node> everyNode;
     private final List<Node> nodes;
@@ -27,10 +29,22 @@ final class Roster {
     private final Audience placed;
     private final Audience partial;
     private final String fingerprint;
+    private final Map<List<Settings>, String> shapes;
+    private final List<List<Settings>> transforms;
+    private final Map<List<Settings>, Audience> byTransforms = new HashMap<>();
     private final AudienceMap<List<Destination>> fixedDestinations;
 
-    /** @param conditional whether the watch has a sync condition, which can hold back part of any group */
-    Roster(List<Node> everyNode, List<NodeRouter> routers, Function<Node, Link> linkOf, boolean conditional) {
+    /**
+     * @param conditional whether the watch has a sync condition, which can hold back part of any group
+     * @param shapes the fingerprint of each list of transforms
+     */
+    Roster(
+            List<Node> everyNode,
+            List<NodeRouter> routers,
+            Function<Node, Link> linkOf,
+            boolean conditional,
+            Map<List<Settings>, String> shapes) {
+        this.shapes = shapes;
         this.everyNode = everyNode;
         this.linkOf = linkOf;
         BiPredicate<Node, Predicate<NodeRouter>> hasRouter = (node, kind) ->
@@ -39,6 +53,13 @@ final class Roster {
                 .filter(node -> node.enabled() && hasRouter.test(node, any -> true))
                 .toList();
         links = nodes.stream().map(linkOf).toList();
+        transforms = nodes.stream()
+                .map(node -> routers.stream()
+                        .filter(router -> node.isIn(router.targetGroup()))
+                        .findFirst()
+                        .orElseThrow()
+                        .transforms())
+                .toList();
         reached = Audience.of(
                 IntStream.range(0, nodes.size()).filter(i -> links.get(i).action() != Link.Action.ROUTE_ONLY));
         placed = reached.where(i -> hasRouter.test(nodes.get(i), NodeRouter::places));
@@ -50,10 +71,10 @@ final class Roster {
                 .collect(joining("\n")));
     }
 
-    /** Whether it was made from this very list. */
+    /** Whether it was made from this very list, and for these shapes. */
     @SuppressWarnings("ReferenceEquality")
-    boolean isOf(List<Node> current) {
-        return everyNode == current;
+    boolean isOf(List<Node> current, Map<List<Settings>, String> currentShapes) {
+        return everyNode == current && shapes.equals(currentShapes);
     }
 
     String fingerprint() {
@@ -90,7 +111,18 @@ final class Roster {
     String service(int position) {
         Link link = links.get(position);
         return link.action() + " " + link.template() + (isPlaced(position) ? PLACED : "")
-                + (partial.has(position) ? " partial" : "");
+                + (partial.has(position) ? " partial" : "") + shape(transforms.get(position));
+    }
+
+    /** The end of a service whose events have passed these transforms. */
+    String shape(List<Settings> chain) {
+        return chain.isEmpty() ? "" : SHAPED + shapes.get(chain);
+    }
+
+    /** The nodes whose events pass these transforms. */
+    Audience shapedBy(List<Settings> chain) {
+        return byTransforms.computeIfAbsent(
+                chain, unused -> reached.where(i -> transforms.get(i).equals(chain)));
     }
 
     static boolean wasPlaced(String service) {

@@ -1,6 +1,8 @@
 package io.tablewatch.router;
 
 import io.tablewatch.config.Settings;
+import io.tablewatch.event.Column;
+import io.tablewatch.router.transform.Model;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -9,13 +11,34 @@ import java.util.stream.Stream;
  * Where the events of one watch go.
  *
  * @param topic present unless routers select nodes for the watch
+ * @param transforms the topic's
  */
-public record Routes(Settings watch, Optional<TopicTemplate> topic, List<NodeRouter> routers, List<Tap> taps) {
+public record Routes(
+        Settings watch,
+        Optional<TopicTemplate> topic,
+        List<Settings> transforms,
+        List<NodeRouter> routers,
+        List<Tap> taps) {
 
     /** The templates of all that does not go to nodes. */
     public Stream<TopicTemplate> topics() {
         return Stream.concat(
                 topic.stream(),
                 taps.stream().filter(tap -> tap.type() == RouterType.XML).map(Tap::template));
+    }
+
+    /** What enters the watch's transforms when its statement gives these columns. */
+    public Model sourceOf(String table, List<Column> columns, List<Column> groupColumns) {
+        return Outputs.sourceOf(this, table, columns, groupColumns);
+    }
+
+    /** The text of every rule that reads the watch's rows. */
+    Stream<String> expressions() {
+        return Stream.concat(
+                watch.find(RouterKeys.SYNC_CONDITION).stream(),
+                Stream.concat(
+                                routers.stream().map(NodeRouter::settings),
+                                taps.stream().map(Tap::settings))
+                        .flatMap(router -> router.find(RouterKeys.EXPRESSION).stream()));
     }
 }

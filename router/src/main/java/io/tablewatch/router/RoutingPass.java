@@ -1,6 +1,9 @@
 package io.tablewatch.router;
 
+import static java.util.Objects.requireNonNull;
+
 import io.tablewatch.config.Failure;
+import io.tablewatch.config.Settings;
 import io.tablewatch.event.Change;
 import io.tablewatch.event.Command;
 import io.tablewatch.event.Destination;
@@ -10,25 +13,28 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
 
 /** Routes the changes of one commit to the watch's topic or its nodes, and to its taps. */
 final class RoutingPass implements Routing.Pass {
-    private static final Routing.Result NOWHERE = new Routing.Result.Placed(new int[0]);
+    private static final int[] NOWHERE = {};
 
     @FunctionalInterface
     private interface EventFor {
-        Optional<Change> of(boolean partial, boolean snapshot);
+        Optional<Change> of(Outgoing outgoing, boolean partial, boolean snapshot);
     }
 
     /** What lasts from pass to pass. */
     record Books(Roster roster, Ledger ledger, Recheck recheck) {}
 
     private final Routes routes;
-    private final String table;
+
     private final Roster roster;
     private final Ledger ledger;
     private final Recheck recheck;
@@ -37,7 +43,8 @@ final class RoutingPass implements Routing.Pass {
     private final Optional<SyncCondition> condition;
     private final Optional<Explanation> explanation;
     private final Judge judge;
-    private final Outgoing outgoing;
+    private final Map<List<Settings>, Outgoing> outputs;
+    private final List<Shaper> shapers;
     private final List<TapOutput> taps;
 
     /** The nodes that have been sent something. */
@@ -53,11 +60,16 @@ final class RoutingPass implements Routing.Pass {
             Routes routes,
             Scope scope,
             Books books,
+            Map<List<Settings>, Outgoing> outputs,
             Command ifNoRows,
             Optional<Consumer<String>> explain,
             Consumer<Routing.Delivery> out) {
         this.routes = routes;
-        this.table = scope.table();
+        this.outputs = outputs;
+        this.shapers = outputs.values().stream()
+                .filter(output -> output.pipeline().remembers())
+                .map(Outgoing::shaper)
+                .toList();
         this.roster = books.roster();
         this.ledger = books.ledger();
         this.recheck = books.recheck();
@@ -65,13 +77,15 @@ final class RoutingPass implements Routing.Pass {
         this.out = out;
         condition =
                 routes.watch().find(RouterKeys.SYNC_CONDITION).map(unused -> new SyncCondition(routes.watch(), scope));
-        explanation = explain.map(lines -> new Explanation(scope.columns(), roster, lines));
+        Set<String> masked = outputs.values().stream()
+                .flatMap(output -> output.pipeline().masked().stream())
+                .collect(Collectors.toSet());
+        explanation = explain.map(lines -> new Explanation(scope.columns(), masked, roster, lines));
         Judge.Witness witness = explanation.isPresent() ? explanation.get() : (router, nodes) -> {};
         judge = new Judge(routes.routers(), scope, roster, ledger.newcomers(), this::admits, witness);
-        outgoing = new Outgoing(
-                scope.columns(), !routes.routers().isEmpty() || !routes.taps().isEmpty());
+
         taps = routes.taps().stream()
-                .map(tap -> new TapOutput(tap, routes.watch().name(), scope, outgoing, out))
+                .map(tap -> new TapOutput(tap, routes.watch().name(), scope, outputOf(tap.transforms()), out))
                 .toList();
     }
 
@@ -100,20 +114,21 @@ final class RoutingPass implements Routing.Pass {
 
     @Override
     public void routeTable(Command command) {
-        var change = Change.ofTable(command, outgoing.columns());
-        sendToTopic(change, false);
-        sendToNodes(roster.reached(), (partial, snapshot) -> Optional.of(change), false);
+        routes.topic().ifPresent(unused -> sendToTopic(ofTopic().ofTable(command), false));
+        sendToNodes(roster.reached(), (outgoing, partial, snapshot) -> Optional.of(outgoing.ofTable(command)), false);
     }
 
     @Override
-    public Routing.Result route(Change change, boolean isEvent, int[] holders) {
+    public Routing.Result route(Change change, boolean isEvent, byte[] notes, int[] oldPositions) {
+        List<Notes.Note> stored = Notes.read(notes, oldPositions);
+        shapers.forEach(shaper -> shaper.begin(change.rows(), stored));
         dropping = change.command() == Command.DROP;
-        Routing.Result result = NOWHERE;
+        int[] placement = NOWHERE;
         if (routes.topic().isPresent()) {
             routeToTopic(change, isEvent);
         } else {
             try {
-                result = routeToNodes(change, holders);
+                placement = routeToNodes(change, stored);
             } catch (Judge.Parking parking) {
                 if (change.rows().stream().anyMatch(row -> row.before().isPresent())
                         && !ledger.newcomers().and(roster.partial()).isEmpty()) {
@@ -127,31 +142,41 @@ final class RoutingPass implements Routing.Pass {
         if (!taps.isEmpty()) {
             admittedChanges(change).forEach(row -> taps.forEach(tap -> tap.add(row)));
         }
-        return result;
+        return new Routing.Result.Routed(notesOf(change, placement));
     }
 
     @Override
     public byte[] end() {
         taps.forEach(TapOutput::flush);
-        var end = Change.ofTable(ifNoRows, outgoing.columns());
+
         if (ledger.isOwedAnEnd(Ledger.TOPIC) && lastTopic.isEmpty()) {
-            sendToTopic(end, false);
+            sendToTopic(ofTopic().ofTable(ifNoRows), false);
         }
         sendToNodes(
                 ledger.newcomers()
                         .where(i -> !greeted.get(i)
                                 && ledger.isOwedAnEnd(roster.node(i).id())),
-                (partial, snapshot) -> Optional.of(end),
+                (outgoing, partial, snapshot) -> Optional.of(outgoing.ofTable(ifNoRows)),
                 false);
-        // An empty snapshot takes everything back from a node that no router places rows at any more.
-        ledger.departed()
-                .flatMap(id -> roster.outside(id, routes.watch().name(), table, end).stream())
-                .forEach(node -> out.accept(new Routing.Delivery(List.of(node), end, true, false)));
+        ledger.departed().forEach(node -> takeAllBack(node.getKey(), node.getValue()));
         fullPassUnder.ifPresent(fingerprint -> {
             ledger.endFullPass(fingerprint);
             recheck.end();
         });
         return ledger.close();
+    }
+
+    /** An empty snapshot, for a node that no router places rows at any more; in the shape that it knows, if that still exists. */
+    private void takeAllBack(String id, String service) {
+        Outgoing outgoing = outputs.entrySet().stream()
+                .filter(output -> !output.getKey().isEmpty() && service.endsWith(roster.shape(output.getKey())))
+                .map(Map.Entry::getValue)
+                .findFirst()
+                .orElse(outputs.getOrDefault(
+                        List.of(), outputs.values().iterator().next()));
+        Change end = outgoing.ofTable(ifNoRows);
+        roster.outside(id, routes.watch().name(), outgoing.table(), end)
+                .ifPresent(node -> out.accept(new Routing.Delivery(List.of(node), outgoing.table(), end, true, false)));
     }
 
     private void routeToTopic(Change change, boolean isEvent) {
@@ -161,20 +186,21 @@ final class RoutingPass implements Routing.Pass {
         }
         Change seen = isNew && change.command() != Command.INSERT ? change.asNew() : change;
         if (condition.isEmpty()) {
-            outgoing.whole(seen).ifPresent(event -> sendToTopic(event, false));
+            ofTopic().whole(seen).ifPresent(event -> sendToTopic(event, false));
         } else {
-            outgoing.event(seen, admittedChanges(seen).toList(), true, isNew)
+            ofTopic()
+                    .event(seen, admittedChanges(seen).toList(), true, isNew)
                     .ifPresent(event -> sendToTopic(event, true));
         }
     }
 
     /** Every rule has run before anything is sent, so a group that is parked has sent nothing. */
-    private Routing.Result routeToNodes(Change change, int[] holders) {
-        List<Audience> before = new ArrayList<>(holders.length);
-        for (int holder : holders) {
-            before.add(ledger.audience(holder));
+    private int[] routeToNodes(Change change, List<Notes.Note> stored) {
+        List<Audience> before = new ArrayList<>(stored.size());
+        for (Notes.Note note : stored) {
+            before.add(ledger.audience(note.recipients()));
         }
-        var verdicts = new ArrayList<Verdict>(holders.length);
+        var verdicts = new ArrayList<Verdict>(stored.size());
         boolean concernsAnybody = false;
         for (RowChange row : change.rows()) {
             Verdict verdict = judge.judge(row, before.get(verdicts.size()));
@@ -184,34 +210,51 @@ final class RoutingPass implements Routing.Pass {
         }
         if (concernsAnybody) {
             for (Views.View view : Views.of(verdicts)) {
-                var rows = new ArrayList<RowChange>(view.rows().size());
+                var rows = new ArrayList<Outgoing.Seen>(view.rows().size());
                 view.rows()
-                        .forEach(i ->
-                                verdicts.get(i).seenBy(view.nodes().first()).ifPresent(rows::add));
-                sendToNodes(view.nodes(), (partial, snapshot) -> outgoing.event(change, rows, partial, snapshot), true);
+                        .forEach(i -> verdicts.get(i)
+                                .seenBy(view.nodes().first())
+                                .ifPresent(seen -> rows.add(new Outgoing.Seen(i, seen))));
+                sendToNodes(
+                        view.nodes(),
+                        (outgoing, partial, snapshot) -> outgoing.event(change, rows, partial, snapshot),
+                        true);
             }
         }
-        return placement(verdicts);
+        int[] placement = new int[verdicts.size()];
+        Arrays.setAll(placement, i -> ledger.numberOf(verdicts.get(i).after()));
+        return placement;
     }
 
     /** The current rows come first among a change's rows. */
-    private Routing.Result placement(List<Verdict> verdicts) {
-        int[] placement = new int[verdicts.size()];
-        int length = 0;
-        for (int i = 0; i < placement.length; i++) {
-            placement[i] = ledger.numberOf(verdicts.get(i).after());
-            length = placement[i] == 0 ? length : i + 1;
+    private byte[] notesOf(Change change, int[] placement) {
+        var notes = new ArrayList<Notes.Note>(placement.length);
+        for (int i = 0; i < change.rows().size() && !(change.rows().get(i) instanceof RowChange.Removed); i++) {
+            var tapes = new ArrayList<Notes.Tape>(shapers.size());
+            for (Shaper shaper : shapers) {
+                shaper.tape(i).ifPresent(tapes::add);
+            }
+            notes.add(new Notes.Note(i < placement.length ? placement[i] : 0, tapes));
         }
-        return new Routing.Result.Placed(Arrays.copyOf(placement, length));
+        return Notes.pack(notes);
+    }
+
+    private Outgoing ofTopic() {
+        return outputOf(routes.transforms());
+    }
+
+    private Outgoing outputOf(List<Settings> transforms) {
+        return requireNonNull(outputs.get(transforms));
     }
 
     private void sendToTopic(Change change, boolean partial) {
         routes.topic().ifPresent(template -> {
+            String table = ofTopic().table();
             String address = template.expand(routes.watch().name(), table, "", change);
             if (lastTopic.isEmpty() || !lastTopic.get(0).address().equals(address)) {
                 lastTopic = List.of(Destination.topic(address));
             }
-            out.accept(new Routing.Delivery(lastTopic, change, ledger.isNewcomer(Ledger.TOPIC), partial));
+            out.accept(new Routing.Delivery(lastTopic, table, change, ledger.isNewcomer(Ledger.TOPIC), partial));
         });
     }
 
@@ -228,19 +271,27 @@ final class RoutingPass implements Routing.Pass {
     }
 
     private void send(Audience nodes, EventFor event, boolean snapshot, boolean partial) {
-        Optional<Change> change = nodes.isEmpty() ? Optional.empty() : event.of(partial, snapshot);
-        if (change.isPresent()) {
-            out.accept(new Routing.Delivery(
-                    roster.destinations(nodes, routes.watch().name(), table, change.get()),
-                    change.get(),
-                    snapshot,
-                    partial));
-            nodes.addTo(greeted);
+        if (nodes.isEmpty()) {
+            return;
         }
+        outputs.forEach((transforms, outgoing) -> {
+            Audience shaped = outputs.size() == 1 ? nodes : nodes.and(roster.shapedBy(transforms));
+            Optional<Change> change = shaped.isEmpty() ? Optional.empty() : event.of(outgoing, partial, snapshot);
+            if (change.isPresent()) {
+                out.accept(new Routing.Delivery(
+                        roster.destinations(shaped, routes.watch().name(), outgoing.table(), change.get()),
+                        outgoing.table(),
+                        change.get(),
+                        snapshot,
+                        partial));
+                shaped.addTo(greeted);
+            }
+        });
     }
 
-    private Stream<RowChange> admittedChanges(Change change) {
-        return change.rows().stream().filter(row -> !(row instanceof RowChange.Unchanged) && admits(RowEvent.of(row)));
+    private Stream<Outgoing.Seen> admittedChanges(Change change) {
+        return Outgoing.Seen.all(change.rows()).stream()
+                .filter(row -> !(row.change() instanceof RowChange.Unchanged) && admits(RowEvent.of(row.change())));
     }
 
     private boolean admits(RowEvent event) {

@@ -37,22 +37,37 @@ final class TapOutput {
             groupBy = tap.groupBy().stream()
                     .map(name -> scope.require(name, tap.settings(), RouterKeys.EXPRESSION))
                     .toList();
+            for (Field field : groupBy) {
+                if (outgoing.pipeline().masked().contains(field.column().name())) {
+                    throw tap.settings()
+                            .failure(
+                                    RouterKeys.EXPRESSION,
+                                    "groups by " + field.column().name() + ", which is masked.",
+                                    "Group by another column.");
+                }
+            }
             TopicTemplate template = tap.template();
             destination = change -> new Destination(
-                    Destination.Kind.BATCH_XML, tap.name(), template.expand(watch, scope.table(), "", change), "");
+                    Destination.Kind.BATCH_XML, tap.name(), template.expand(watch, outgoing.table(), "", change), "");
         }
     }
 
-    void add(RowChange change) {
-        RowChange sent = outgoing.sent(change);
-        RowEvent event = RowEvent.of(change);
-        if (sent instanceof RowChange.Unchanged || !tap.syncOn().contains(event.kind())) {
+    void add(Outgoing.Seen row) {
+        RowEvent event = RowEvent.of(row.change());
+        if (!tap.syncOn().contains(event.kind())) {
             return;
         }
-        gathered.computeIfAbsent(
-                        Row.of(groupBy.stream().map(field -> field.of(event)).toList()), unused -> new ArrayList<>())
-                .add(sent);
-        bytes += OVERHEAD_PER_ROW + sent.latest().packedSize();
+        for (RowChange sent : outgoing.shaper().sent(row.position(), row.change())) {
+            if (!(sent instanceof RowChange.Unchanged)) {
+                gathered.computeIfAbsent(
+                                Row.of(groupBy.stream()
+                                        .map(field -> field.of(event))
+                                        .toList()),
+                                unused -> new ArrayList<>())
+                        .add(sent);
+                bytes += OVERHEAD_PER_ROW + sent.latest().packedSize();
+            }
+        }
         if (bytes >= MAX_GATHERED_BYTES) {
             flush();
         }
@@ -62,8 +77,9 @@ final class TapOutput {
         gathered.forEach((key, rows) -> {
             boolean had = rows.stream().anyMatch(row -> row.before().isPresent());
             boolean has = rows.stream().anyMatch(row -> row.after().isPresent());
-            var change = new Change(Command.of(key, had, has), outgoing.columns(), key, rows);
-            out.accept(new Routing.Delivery(List.of(destination.apply(change)), change, false, true));
+            var change =
+                    new Change(Command.of(key, had, has), outgoing.pipeline().columns(), key, rows);
+            out.accept(new Routing.Delivery(List.of(destination.apply(change)), outgoing.table(), change, false, true));
         });
         gathered.clear();
         bytes = 0;

@@ -8,6 +8,8 @@ import io.tablewatch.config.Failure;
 import io.tablewatch.config.Key;
 import io.tablewatch.config.Problems;
 import io.tablewatch.config.Settings;
+import io.tablewatch.router.transform.TransformKeys;
+import io.tablewatch.router.transform.Transforms;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,6 +28,7 @@ public final class Topology {
 
     private final Config config;
     private final Nodes nodes;
+    private final Transforms transforms;
     private final Map<String, Link> links = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
     /** @throws Failure with every problem of the nodes, the links and the routers' lists of watches */
@@ -43,6 +46,11 @@ public final class Topology {
                         ? link.name()
                         : groupWithNodes(link.name(), link, RouterKeys.LINK_ACTION));
         problems.throwIfAny();
+        transforms = new Transforms(config);
+    }
+
+    Transforms transforms() {
+        return transforms;
     }
 
     public Nodes nodes() {
@@ -71,16 +79,37 @@ public final class Topology {
                 .collect(Collectors.partitioningBy(
                         router -> Set.of(RouterType.XML, RouterType.AUDIT).contains(router.get(RouterKeys.TYPE))));
         var problems = new Problems();
-        List<Tap> taps = problems.each(ofWatch.getOrDefault(true, List.of()), Tap::of);
+        List<Tap> taps = problems.each(
+                ofWatch.getOrDefault(true, List.of()), tap -> Tap.of(tap, transforms.enrol(watch, Optional.of(tap))));
         List<NodeRouter> routers = problems.each(
                 ofWatch.getOrDefault(false, List.of()),
                 router -> new NodeRouter(
-                        router, knownGroup(router.get(RouterKeys.TARGET_GROUP), router, RouterKeys.TARGET_GROUP)));
+                        router,
+                        knownGroup(router.get(RouterKeys.TARGET_GROUP), router, RouterKeys.TARGET_GROUP),
+                        transforms.enrol(watch, Optional.of(router))));
         problems.throwIfAny();
+        routers.forEach(router -> requireOneShape(router, routers));
         boolean asInDbWatcher = groupedSelect && watch.name().equals(Settings.DEFAULT_WATCH);
         TopicTemplate topic = watch.find(RouterKeys.TOPIC_NAME)
                 .orElse(asInDbWatcher ? TopicTemplate.PER_GROUP : TopicTemplate.PER_WATCH);
-        return new Routes(watch, routers.isEmpty() ? Optional.of(topic) : Optional.empty(), routers, taps);
+        return routers.isEmpty()
+                ? new Routes(watch, Optional.of(topic), transforms.enrol(watch, Optional.empty()), routers, taps)
+                : new Routes(watch, Optional.empty(), List.of(), routers, taps);
+    }
+
+    /** A node that two routers choose gets the change once, so they must agree on its shape. */
+    private static void requireOneShape(NodeRouter router, List<NodeRouter> routers) {
+        for (NodeRouter other : routers) {
+            if (other.targetGroup().equalsIgnoreCase(router.targetGroup())
+                    && !other.transforms().equals(router.transforms())) {
+                throw router.settings()
+                        .failure(
+                                TransformKeys.OF_ROUTER,
+                                "differs from that of the router " + other.name()
+                                        + ", which can choose the same nodes.",
+                                "Give both the same transforms, or different groups.");
+            }
+        }
     }
 
     /**

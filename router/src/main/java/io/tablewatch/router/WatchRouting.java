@@ -1,10 +1,18 @@
 package io.tablewatch.router;
 
+import io.tablewatch.config.Settings;
 import io.tablewatch.event.Column;
 import io.tablewatch.event.Routing;
 import io.tablewatch.jdbc.Database;
 import io.tablewatch.jdbc.Transaction;
+import io.tablewatch.router.transform.Circumstances;
+import io.tablewatch.router.transform.Pipeline;
+import io.tablewatch.router.transform.Transforms;
+import java.time.Instant;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -19,36 +27,53 @@ public final class WatchRouting implements Routing<Supplier<Transaction>> {
      * What a watch's routing needs to know of its surroundings.
      *
      * @param nodeSource where {@code nodes.statement} runs
-     * @param explain if present, is told which rule sent which row where
+     * @param explain if present, is told which rule sent which row where, and what the transforms made of it
      */
     public record Surroundings(
             Topology topology,
             Database source,
             Database nodeSource,
             List<String> ignoredColumns,
+            Transforms.Surroundings forTransforms,
             Optional<Consumer<String>> explain) {}
 
     private static final Logger LOG = LoggerFactory.getLogger(WatchRouting.class);
 
     private final Routes routes;
     private final Surroundings surroundings;
+    private final Outputs outputs;
     private final Recheck recheck = new Recheck();
     private List<Column> columns = List.of();
+    private List<Pipeline> pipelines = List.of();
     private @Nullable Roster roster;
     private @Nullable Ledger ledger;
 
     public WatchRouting(Routes routes, Surroundings surroundings) {
         this.routes = routes;
         this.surroundings = surroundings;
+        this.outputs = new Outputs(
+                routes,
+                transforms -> surroundings
+                        .topology()
+                        .transforms()
+                        .chain(routes.watch().name(), transforms, surroundings.forTransforms()));
     }
 
     @Override
     public boolean usesSource() {
-        return hasCondition() || routes.routers().stream().anyMatch(NodeRouter::usesSource);
+        return hasCondition()
+                || outputs.usesSource()
+                || routes.routers().stream().anyMatch(NodeRouter::usesSource);
+    }
+
+    @Override
+    public BitSet withheld(List<Column> all) {
+        return outputs.withheld(all);
     }
 
     @Override
     public void prepare() {
+        outputs.prepare();
         if (!routes.routers().isEmpty()) {
             surroundings.topology().nodes().refresh(surroundings.nodeSource());
         }
@@ -63,9 +88,18 @@ public final class WatchRouting implements Routing<Supplier<Transaction>> {
             routes.routers().forEach(router -> router.adaptTo(scope));
             roster = null;
         }
+        Map<List<Settings>, Outgoing> outgoing =
+                outputs.bind(occasion, new Circumstances(Instant.now(), source, surroundings.explain()));
+        pipelines = outgoing.values().stream()
+                .map(Outgoing::pipeline)
+                .filter(pipeline -> !pipeline.fingerprint().isEmpty())
+                .toList();
+        var shapes = new HashMap<List<Settings>, String>();
+        outgoing.forEach(
+                (transforms, output) -> shapes.put(transforms, output.pipeline().fingerprint()));
         List<Node> nodes = surroundings.topology().nodes().current();
-        if (roster == null || !roster.isOf(nodes)) {
-            roster = new Roster(nodes, routes.routers(), surroundings.topology()::linkOf, hasCondition());
+        if (roster == null || !roster.isOf(nodes, shapes)) {
+            roster = new Roster(nodes, routes.routers(), surroundings.topology()::linkOf, hasCondition(), shapes);
             routes.routers().stream()
                     .filter(router -> nodes.stream().noneMatch(node -> node.isIn(router.targetGroup())))
                     .forEach(router -> LOG.warn(
@@ -76,6 +110,7 @@ public final class WatchRouting implements Routing<Supplier<Transaction>> {
         if (ledger == null
                 || !ledger.isOf(occasion.memory(), roster)
                 || occasion.resendTo().isPresent()) {
+            String shape = roster.shape(routes.transforms());
             ledger = new Ledger(
                     occasion.memory(),
                     roster,
@@ -84,7 +119,8 @@ public final class WatchRouting implements Routing<Supplier<Transaction>> {
                                     + routes.watch()
                                             .find(RouterKeys.SYNC_CONDITION)
                                             .map(DigestUtils::sha256Hex)
-                                            .orElse("")),
+                                            .orElse("")
+                                    + shape),
                     occasion.resendTo().orElse(nobody -> false));
         }
 
@@ -92,9 +128,15 @@ public final class WatchRouting implements Routing<Supplier<Transaction>> {
                 routes,
                 scope,
                 new RoutingPass.Books(roster, ledger, recheck),
+                outgoing,
                 occasion.ifNoRows(),
                 surroundings.explain(),
                 out);
+    }
+
+    /** What the last pass sent for each list of transforms, but the empty one. */
+    public List<Pipeline> pipelines() {
+        return pipelines;
     }
 
     private boolean hasCondition() {

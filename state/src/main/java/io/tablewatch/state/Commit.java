@@ -75,7 +75,8 @@ public final class Commit {
      *
      * @throws Failure if its topic is one too many
      */
-    public void send(Message.Origin origin, List<Destination> destinations, Change change, Message.Marks marks) {
+    public void send(
+            Message.Origin origin, List<Destination> destinations, String table, Change change, Message.Marks marks) {
         Addressees.Addressee addressee = addressees.of(destinations);
         sequence++;
         messages++;
@@ -86,7 +87,7 @@ public final class Commit {
             parcels.add(new ParcelCodec.Writer(origin, sequence));
             firstSequences.add(sequence);
         }
-        parcelBytes += parcels.get(parcels.size() - 1).add(addressee, change, marks);
+        parcelBytes += parcels.get(parcels.size() - 1).add(addressee, table, change, marks);
         writeChunkIfFull();
     }
 

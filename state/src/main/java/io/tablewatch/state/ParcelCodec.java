@@ -44,12 +44,14 @@ final class ParcelCodec {
     private static final int REMOVED = 2;
     private static final int UPDATED = 3;
 
+    private record Layout(String table, List<Column> columns) {}
+
     private ParcelCodec() {}
 
     static final class Writer {
         private final Message.Origin origin;
         private final Packer out = new Packer();
-        private final List<List<Column>> layouts = new ArrayList<>();
+        private final List<Layout> layouts = new ArrayList<>();
         private final long firstSequence;
         private int addressees;
         private int count;
@@ -60,7 +62,6 @@ final class ParcelCodec {
             out.string(UUID.randomUUID().toString())
                     .number(firstSequence)
                     .string(origin.watch())
-                    .string(origin.table())
                     .string(Json.write(origin.groupColumns()))
                     .string(origin.epoch())
                     .number(origin.detectedAt().toEpochMilli());
@@ -71,7 +72,7 @@ final class ParcelCodec {
         }
 
         /** Returns how many bytes the message took. */
-        int add(Addressees.Addressee addressee, Change change, Message.Marks marks) {
+        int add(Addressees.Addressee addressee, String table, Change change, Message.Marks marks) {
             int start = out.size();
             count++;
             addDestinations(addressee);
@@ -79,9 +80,11 @@ final class ParcelCodec {
                     .number(marks.partial() ? 1 : 0)
                     .number(marks.part())
                     .number(marks.parts());
-            out.number(COMMANDS.indexOf(change.command()));
-            addColumns(change.columns());
-            out.row(change.group()).number(change.rows().size());
+
+            addLayout(new Layout(table, change.columns()));
+            out.number(COMMANDS.indexOf(change.command()))
+                    .row(change.group())
+                    .number(change.rows().size());
             change.rows().forEach(this::addRow);
             return out.size() - start;
         }
@@ -98,14 +101,14 @@ final class ParcelCodec {
             return out.toByteArray();
         }
 
-        /** The number of the list, followed by the list itself the first time. */
-        private void addColumns(List<Column> columns) {
-            int known = layouts.indexOf(columns);
+        /** The number of the layout, followed by the layout itself the first time. */
+        private void addLayout(Layout layout) {
+            int known = layouts.indexOf(layout);
             if (known >= 0) {
                 out.number(known);
             } else {
-                out.number(layouts.size()).string(Json.write(columns));
-                layouts.add(columns);
+                out.number(layouts.size()).string(layout.table()).string(Json.write(layout.columns()));
+                layouts.add(layout);
             }
         }
 
@@ -153,20 +156,21 @@ final class ParcelCodec {
         var in = new Unpacker(body);
         String token = in.string();
         long sequence = in.number();
-        var origin = new Message.Origin(
-                in.string(), in.string(), columns(in), in.string(), Instant.ofEpochMilli(in.number()));
-        var layouts = new ArrayList<List<Column>>();
+        var origin = new Message.Origin(in.string(), columns(in), in.string(), Instant.ofEpochMilli(in.number()));
+        var layouts = new ArrayList<Layout>();
         var audiences = new ArrayList<List<Destination>>();
         var messages = new ArrayList<Message>();
         while (in.hasMore()) {
             List<Destination> destinations = destinations(in, audiences);
             var marks = new Message.Marks(in.number() == 1, in.number() == 1, in.smallNumber(), in.smallNumber());
+            Layout layout = layout(in, layouts);
             messages.add(new Message(
                     token + "-" + messages.size(),
                     sequence,
                     origin,
+                    layout.table(),
                     destinations,
-                    change(in, layouts),
+                    change(in, layout.columns()),
                     marks,
                     ending.getOrDefault(sequence, Set.of())));
             sequence++;
@@ -191,12 +195,16 @@ final class ParcelCodec {
         return audiences.get(audience);
     }
 
-    private static Change change(Unpacker in, List<List<Column>> layouts) {
-        Command command = COMMANDS.get(in.smallNumber());
+    private static Layout layout(Unpacker in, List<Layout> layouts) {
         int layout = in.smallNumber();
         if (layout == layouts.size()) {
-            layouts.add(columns(in));
+            layouts.add(new Layout(in.string(), columns(in)));
         }
+        return layouts.get(layout);
+    }
+
+    private static Change change(Unpacker in, List<Column> columns) {
+        Command command = COMMANDS.get(in.smallNumber());
         Row group = in.row();
         var rows = new ArrayList<RowChange>();
         for (int left = in.smallNumber(); left > 0; left--) {
@@ -208,7 +216,7 @@ final class ParcelCodec {
                         default -> new RowChange.Updated(in.row(), in.row());
                     });
         }
-        return new Change(command, layouts.get(layout), group, rows);
+        return new Change(command, columns, group, rows);
     }
 
     private static List<Column> columns(Unpacker in) {

@@ -8,7 +8,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jdbi.v3.core.Handle;
 
 /** The groups of one watch in the table {@code snapshot}. Plain JDBC, because these loops run once per group. */
@@ -30,12 +29,8 @@ final class SnapshotTable {
                 .number(group.digest().high())
                 .number(group.digest().low())
                 .row(group.key())
-                .block(group.packedRows());
-        var placement = new Packer();
-        for (int recipients : group.placement()) {
-            placement.number(recipients);
-        }
-        edits.block(placement.array(), 0, placement.size());
+                .block(group.packedRows())
+                .block(group.notes());
     }
 
     static void remove(int slot, Packer edits) {
@@ -46,11 +41,11 @@ final class SnapshotTable {
     void apply(Handle handle, byte[] packedEdits) throws SQLException {
         Connection connection = handle.getConnection();
         try (var put = connection.prepareStatement("""
-                        INSERT INTO snapshot (id, row_count, digest_high, digest_low, group_key, content, placement)
+                        INSERT INTO snapshot (id, row_count, digest_high, digest_low, group_key, content, notes)
                         VALUES (?, ?, ?, ?, ?, ?, ?)
                         ON CONFLICT (id) DO UPDATE SET row_count = excluded.row_count, content = excluded.content,
                             digest_high = excluded.digest_high, digest_low = excluded.digest_low,
-                            placement = excluded.placement""");
+                            notes = excluded.notes""");
                 var remove = connection.prepareStatement("DELETE FROM snapshot WHERE id = ?")) {
             for (var edits = new Unpacker(packedEdits); edits.hasMore(); ) {
                 long id = firstId + edits.number();
@@ -103,7 +98,7 @@ final class SnapshotTable {
         var groups = new ArrayList<StoredGroup>();
         try (var select = handle.getConnection()
                 .prepareStatement(
-                        "SELECT content, row_count, digest_high, digest_low, group_key, placement FROM snapshot WHERE id = ?")) {
+                        "SELECT content, row_count, digest_high, digest_low, group_key, notes FROM snapshot WHERE id = ?")) {
             long bytes = 0;
             for (int i = 0; i < slots.size() && bytes < MAX_READ_BYTES; i++) {
                 select.setLong(1, firstId + slots.get(i));
@@ -113,20 +108,12 @@ final class SnapshotTable {
                     }
                     byte[] content = row.getBytes(1);
                     groups.add(new StoredGroup(
-                            slots.get(i), key(row), digest(row), row.getInt(2), content, placement(row)));
+                            slots.get(i), key(row), digest(row), row.getInt(2), content, row.getBytes(6)));
                     bytes += content.length;
                 }
             }
         }
         return groups;
-    }
-
-    private static int[] placement(ResultSet row) throws SQLException {
-        var numbers = IntStream.builder();
-        for (var packed = new Unpacker(row.getBytes(6)); packed.hasMore(); ) {
-            numbers.add(packed.smallNumber());
-        }
-        return numbers.build().toArray();
     }
 
     private static Row key(ResultSet row) throws SQLException {

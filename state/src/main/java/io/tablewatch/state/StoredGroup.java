@@ -7,14 +7,16 @@ import java.util.List;
 /**
  * @param slot the group's number within its watch; a deleted group's number is used again
  * @param count how many rows the digest covers
- * @param placement for each of those rows, the number under which the routing knows its recipients, less any zeros at the end
- * @param packedRows the rows that were sent for it, as {@link Packer#rows} wrote them
+ * @param packedRows its rows as the source gave them, and as {@link Packer#rows} wrote them
+ * @param notes what the routing remembers of those rows
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared, and too many to copy.
-public record StoredGroup(int slot, Row key, Digest digest, int count, byte[] packedRows, int[] placement) {
-    /** A group that is not placed yet. */
+public record StoredGroup(int slot, Row key, Digest digest, int count, byte[] packedRows, byte[] notes) {
+    public static final byte[] NO_NOTES = {};
+
+    /** A group that is not routed yet. */
     public StoredGroup(int slot, Row key, Digest digest, int count, byte[] packedRows) {
-        this(slot, key, digest, count, packedRows, new int[0]);
+        this(slot, key, digest, count, packedRows, NO_NOTES);
     }
 
     /** 128 bits of a hash, or the sum of several. */
@@ -24,15 +26,15 @@ public record StoredGroup(int slot, Row key, Digest digest, int count, byte[] pa
     }
 
     public StoredGroup withRows(byte[] others) {
-        return new StoredGroup(slot, key, digest, count, others, placement);
+        return new StoredGroup(slot, key, digest, count, others, notes);
     }
 
-    public StoredGroup placed(int[] other) {
-        return new StoredGroup(slot, key, digest, count, packedRows, other);
+    public StoredGroup withNotes(byte[] others) {
+        return new StoredGroup(slot, key, digest, count, packedRows, others);
     }
 
     public StoredGroup withDigest(Digest other) {
-        return new StoredGroup(slot, key, other, count, packedRows, placement);
+        return new StoredGroup(slot, key, other, count, packedRows, notes);
     }
 
     public List<Row> rows() {

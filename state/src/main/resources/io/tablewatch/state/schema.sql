@@ -16,7 +16,7 @@ CREATE TABLE snapshot (
     digest_high INTEGER NOT NULL,
     digest_low  INTEGER NOT NULL,
     group_key   BLOB    NOT NULL,
-    placement   BLOB    NOT NULL, -- per row, the router's number for its recipients
+    notes       BLOB    NOT NULL, -- the router's: each row's recipients, and what scripts made of it
     content     BLOB    NOT NULL
 );
 

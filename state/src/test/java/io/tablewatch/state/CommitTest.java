@@ -26,7 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** A commit that is cut off at any point is, after recovery, either whole or absent. */
 class CommitTest {
     private static final int GROUPS = 3_000;
-    private static final Message.Origin ORIGIN = new Message.Origin("w", "t", List.of(), "epoch", Instant.EPOCH);
+    private static final Message.Origin ORIGIN = new Message.Origin("w", List.of(), "epoch", Instant.EPOCH);
 
     @TempDir
     Path directory;
@@ -53,6 +53,7 @@ class CommitTest {
             commit.send(
                     ORIGIN,
                     List.of(Destination.topic("topic")),
+                    "t",
                     Change.ofTable(Command.UPDATE, List.of()),
                     Message.Marks.NONE);
         }

@@ -19,6 +19,7 @@ import io.tablewatch.publisher.Subscription;
 import io.tablewatch.router.Link;
 import io.tablewatch.router.NodeRouter;
 import io.tablewatch.router.RouterType;
+import io.tablewatch.router.WatchRouting;
 import io.tablewatch.state.WatchState;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -41,7 +42,7 @@ final class Check {
     }
 
     int run() {
-        try (var databases = new Databases(plan)) {
+        try (var databases = new Databases(plan, watch -> WatchState.Shape.UNKNOWN)) {
             plan.watches().forEach(watch -> attempt(() -> describe(watch, databases)));
         }
         attempt(this::describeDelivery);
@@ -59,15 +60,11 @@ final class Check {
         line("database", watch.login());
         line("reads", watch.watch().query().written());
         var samples = new ArrayList<String>();
-        WatchState.Shape shape = Trial.run(
-                watch.watch(), databases.of(watch.login()), databases.routing(watch, Optional.of(samples::add)));
+        WatchRouting routing = databases.routing(watch, Optional.of(samples::add));
+        WatchState.Shape shape = Trial.run(watch.watch(), databases.of(watch.login()), routing);
         watch.postStatement().ifPresent(sql -> sql.bindNulls(shape.groupColumns()));
         line("table", shape.table());
-        line(
-                "columns",
-                shape.columns().stream()
-                        .map(column -> column.name() + " " + column.type())
-                        .collect(joining(", ")));
+        line("columns", described(shape.columns()));
         line("group", names(shape.groupColumns().stream(), "none: the whole result is one group"));
         line("row key", names(shape.columns().stream().filter(Column::key), "none"));
         line(
@@ -82,6 +79,11 @@ final class Check {
             line("channel", watch.channel().name() + (watch.channel().enabled() ? "" : ", disabled"));
         }
         watch.routes().routers().forEach(this::describe);
+        routing.pipelines()
+                .forEach(pipeline -> line(
+                        "sends",
+                        pipeline.table() + ": " + described(pipeline.columns()) + "; key: "
+                                + names(pipeline.columns().stream().filter(Column::key), "none")));
         samples.forEach(sample -> line("sample", sample));
         watch.routes().taps().stream()
                 .filter(tap -> tap.type() == RouterType.XML)
@@ -153,5 +155,11 @@ final class Check {
 
     private static String names(Stream<Column> columns, String ifNone) {
         return StringUtils.defaultIfEmpty(columns.map(Column::name).collect(joining(", ")), ifNone);
+    }
+
+    private static String described(List<Column> columns) {
+        return columns.stream()
+                .map(column -> column.name() + " " + column.type())
+                .collect(joining(", "));
     }
 }

@@ -11,6 +11,7 @@ import io.tablewatch.jdbc.DatabaseKeys;
 import io.tablewatch.loader.LoaderKeys;
 import io.tablewatch.publisher.PublisherKeys;
 import io.tablewatch.router.RouterKeys;
+import io.tablewatch.router.transform.TransformKeys;
 import io.tablewatch.state.StateKeys;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +23,7 @@ public final class Keys {
                     DatabaseKeys.ALL,
                     DetectorKeys.ALL,
                     RouterKeys.ALL,
+                    TransformKeys.ALL,
                     PublisherKeys.ALL,
                     StateKeys.ALL,
                     LoaderKeys.ALL,
@@ -45,7 +47,7 @@ public final class Keys {
                     "alertProducer.class",
                     "(AlertScheduler|XmlBlasterPublisher)",
                     "Use `alertScheduler.pollInterval`, `alertScheduler.cron` or `mom.alertSubscribeKey`."),
-            refused("transformer.class", "Compute the extra values in the SELECT."),
+            refused("transformer.class", "Compute the extra values in the SELECT, or in a `script` transform."),
             refused("db.createInterceptor.class", "Set up the session through the driver's parameters in `db.url`."),
             refused("db.busyToIdleTimeout", "Use `db.queryTimeout`."),
             refused("db.idleToEraseTimeout", POOL),

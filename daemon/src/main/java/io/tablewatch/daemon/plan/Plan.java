@@ -82,7 +82,7 @@ public record Plan(
         Path directory = process.find(StateKeys.DIR).orElseGet(() -> Path.of(file.getFileName() + ".state"));
         return new Plan(
                 process,
-                config.directory().resolve(directory).normalize(),
+                process.resolve(directory),
                 output,
                 topology,
                 ordered(watches),

@@ -58,18 +58,18 @@ final class AuditTable implements Consumer<Parcel> {
 
     @Override
     public void accept(Parcel parcel) {
-        List<Change> changes = parcel.messages().stream()
+        List<Message> messages = parcel.messages().stream()
                 .filter(message -> message.destinations().get(0).kind() == Destination.Kind.AUDIT)
                 .filter(message -> message.destinations().get(0).name().equalsIgnoreCase(router))
-                .map(Message::change)
                 .toList();
+        List<Change> changes = messages.stream().map(Message::change).toList();
         if (changes.isEmpty()) {
             return;
         }
         try (Transaction transaction = database.write(timeout)) {
             Tables ready = prepare(
                     transaction,
-                    parcel.origin().table() + "_AUDIT",
+                    messages.get(0).table() + "_AUDIT",
                     changes.get(0).columns());
             if (advance(transaction, ready.positions(), parcel)) {
                 ready.audit()

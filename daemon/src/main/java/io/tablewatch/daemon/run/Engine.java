@@ -64,7 +64,8 @@ public final class Engine implements AutoCloseable {
             }
         }
         store = resources.add(Store.open(directory.path()));
-        databases = resources.add(new Databases(plan));
+        databases = resources.add(
+                new Databases(plan, watch -> store.watch(watch).state().shape()));
 
         Plan.Output output = dryRun ? Plan.Output.STDOUT : plan.output();
         Optional<Broker> access =

@@ -30,11 +30,12 @@ final class BatchDocument {
 
     List<Entity> row = new ArrayList<>();
 
-    static BatchDocument of(Message.Origin origin, Change change) {
+    static BatchDocument of(Message message) {
+        Change change = message.change();
         var batch = new BatchDocument();
         batch.id = XmlText.name(change.ident().map(Value::text).orElse(""));
-        batch.time = origin.detectedAt().toEpochMilli();
-        change.rows().forEach(row -> batch.row.add(Entity.of(origin.table(), change.columns(), row)));
+        batch.time = message.origin().detectedAt().toEpochMilli();
+        change.rows().forEach(row -> batch.row.add(Entity.of(message.table(), change.columns(), row)));
         return batch;
     }
 

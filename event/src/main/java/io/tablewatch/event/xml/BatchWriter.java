@@ -1,6 +1,5 @@
 package io.tablewatch.event.xml;
 
-import io.tablewatch.event.Change;
 import io.tablewatch.event.Message;
 import jakarta.xml.bind.JAXBContext;
 import jakarta.xml.bind.JAXBException;
@@ -17,7 +16,7 @@ public final class BatchWriter {
         }
     }
 
-    public String write(Message.Origin origin, Change change) {
-        return marshalling.toText(BatchDocument.of(origin, change));
+    public String write(Message message) {
+        return marshalling.toText(BatchDocument.of(message));
     }
 }

@@ -106,6 +106,11 @@ final class Document {
         @Nullable
         Integer jdbcType;
 
+        /** Each as {@code name:position:asc}, with {@code :unique} if it is. */
+        @XmlAttribute
+        @Nullable
+        List<String> indexes;
+
         @XmlValue
         String name = "";
 
@@ -122,6 +127,9 @@ final class Document {
             xml.readOnly = column.readOnly() ? true : null;
             xml.pk = column.key() ? true : null;
             xml.jdbcType = column.jdbcType();
+            xml.indexes = column.indexes().isEmpty()
+                    ? null
+                    : column.indexes().stream().map(Colname::text).toList();
             xml.name = XmlText.name(column.name());
             return xml;
         }
@@ -139,7 +147,23 @@ final class Document {
                     requireNonNullElse(pk, false),
                     requireNonNullElse(table, ""),
                     requireNonNullElse(schema, ""),
-                    requireNonNullElse(catalog, ""));
+                    requireNonNullElse(catalog, ""),
+                    indexes == null
+                            ? List.of()
+                            : indexes.stream().map(Colname::index).toList());
+        }
+
+        private static String text(Column.Index index) {
+            return index.name() + ":" + index.position() + (index.descending() ? ":desc" : ":asc")
+                    + (index.unique() ? ":unique" : "");
+        }
+
+        private static Column.Index index(String text) {
+            if (!text.matches("\\w+:\\d{1,4}:(asc|desc)(:unique)?")) {
+                throw new IllegalArgumentException("Not a tablewatch message: it has a bad index");
+            }
+            String[] parts = text.split(":");
+            return new Column.Index(parts[0], Integer.parseInt(parts[1]), parts[2].equals("desc"), parts.length > 3);
         }
 
         private static @Nullable String unlessEmpty(String name) {

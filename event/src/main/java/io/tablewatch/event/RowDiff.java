@@ -1,9 +1,5 @@
-package io.tablewatch.detector;
+package io.tablewatch.event;
 
-import io.tablewatch.event.Column;
-import io.tablewatch.event.Row;
-import io.tablewatch.event.RowChange;
-import io.tablewatch.jdbc.Columns;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -16,24 +12,25 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /** Pairs the old rows of a group with its new ones. */
-final class RowDiff {
+public final class RowDiff {
     /** @param oldPositions for each change, where its old row stood; -1 if it has none */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    record Pairs(List<RowChange> changes, int[] oldPositions) {}
+    public record Pairs(List<RowChange> changes, int[] oldPositions) {}
 
     private final int[] key;
     private final UnaryOperator<Row> significant;
 
-    RowDiff(List<Column> columns, List<String> ignored) {
+    /** @param compared the positions of the columns whose change counts */
+    public RowDiff(List<Column> columns, int[] compared) {
         key = IntStream.range(0, columns.size())
                 .filter(i -> columns.get(i).key())
                 .toArray();
-        int[] compared = Columns.except(columns, ignored);
+
         significant = compared.length == columns.size() ? row -> row : row -> row.select(compared);
     }
 
     /** The new rows in their order, then the old rows that nothing replaced. Equal rows pair before equal keys. */
-    Pairs between(List<Row> before, List<Row> after) {
+    public Pairs between(List<Row> before, List<Row> after) {
         var changes = new RowChange[after.size()];
         int[] oldPositions = new int[before.size() + after.size()];
         Arrays.fill(oldPositions, -1);
@@ -56,7 +53,7 @@ final class RowDiff {
         return new Pairs(all, Arrays.copyOf(oldPositions, all.size()));
     }
 
-    static Pairs unchanged(List<Row> rows) {
+    public static Pairs unchanged(List<Row> rows) {
         return new Pairs(
                 rows.stream().<RowChange>map(RowChange.Unchanged::new).toList(),
                 IntStream.range(0, rows.size()).toArray());

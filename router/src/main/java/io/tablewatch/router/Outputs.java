@@ -1,0 +1,90 @@
+package io.tablewatch.router;
+
+import io.tablewatch.config.Settings;
+import io.tablewatch.event.Column;
+import io.tablewatch.event.Routing;
+import io.tablewatch.jdbc.Columns;
+import io.tablewatch.router.transform.Chain;
+import io.tablewatch.router.transform.Circumstances;
+import io.tablewatch.router.transform.Model;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The chains of transforms that the topic, the routers and the taps of one watch apply. Equal lists share a chain. */
+final class Outputs {
+    private static final String EXTERNAL_DATA = "EXTERNAL_DATA";
+
+    private final Routes routes;
+    private final Map<List<Settings>, Chain> chains = new LinkedHashMap<>();
+    private List<Column> asked = List.of();
+    private BitSet withheld = new BitSet();
+
+    Outputs(Routes routes, Function<List<Settings>, Chain> chain) {
+        this.routes = routes;
+        Stream.of(
+                        routes.topic().map(unused -> routes.transforms()).stream(),
+                        routes.routers().stream().map(NodeRouter::transforms),
+                        routes.taps().stream().map(Tap::transforms))
+                .flatMap(Function.identity())
+                .forEach(transforms -> chains.computeIfAbsent(transforms, chain));
+    }
+
+    boolean usesSource() {
+        return chains.values().stream().anyMatch(Chain::usesSource);
+    }
+
+    void prepare() {
+        chains.values().forEach(Chain::prepare);
+    }
+
+    /** The columns that every output masks, and that no rule mentions. */
+    BitSet withheld(List<Column> columns) {
+        if (!columns.equals(asked)) {
+            List<Set<String>> masked = chains.values().stream()
+                    .map(chain -> chain.maskedUnread(columns))
+                    .toList();
+            withheld = new BitSet();
+            for (int i = 0; i < columns.size(); i++) {
+                String name = columns.get(i).name();
+                withheld.set(i, masked.stream().allMatch(names -> names.contains(name)) && !isMentioned(name));
+            }
+            asked = columns;
+        }
+        return withheld;
+    }
+
+    /** In the order of the file. {@code EXTERNAL_DATA} is for routers alone, and enters no chain. */
+    Map<List<Settings>, Outgoing> bind(Routing.Occasion occasion, Circumstances now) {
+        List<Column> all = occasion.columns();
+        int[] kept = keptOf(routes, all);
+        Model source = sourceOf(routes, occasion.table(), all, occasion.groupColumns());
+        var outputs = new LinkedHashMap<List<Settings>, Outgoing>();
+        chains.forEach((transforms, chain) -> outputs.put(
+                transforms, new Outgoing(chain.bind(source), kept.length == all.size() ? null : kept, now)));
+        return outputs;
+    }
+
+    static Model sourceOf(Routes routes, String table, List<Column> columns, List<Column> groupColumns) {
+        return Model.ofSource(
+                table,
+                Arrays.stream(keptOf(routes, columns)).mapToObj(columns::get).toList(),
+                groupColumns);
+    }
+
+    private static int[] keptOf(Routes routes, List<Column> columns) {
+        return Columns.except(
+                columns, routes.routers().isEmpty() && routes.taps().isEmpty() ? List.of() : List.of(EXTERNAL_DATA));
+    }
+
+    private boolean isMentioned(String column) {
+        var word = Pattern.compile("(?iu)(?<![\\p{L}\\p{N}_])(OLD_)?" + Pattern.quote(column) + "(?![\\p{L}\\p{N}_])");
+        return routes.expressions().anyMatch(word.asPredicate());
+    }
+}

@@ -1,0 +1,67 @@
+package io.tablewatch.router.transform;
+
+import io.tablewatch.config.Settings;
+import io.tablewatch.event.Column;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The members of one union and the columns that each brings, which their watches share. Thread-safe. */
+final class Members {
+    /** @param before the transforms that the watch's rows pass on their way into the union */
+    record Member(String watch, List<Settings> before) {}
+
+    private final List<Member> members = new ArrayList<>();
+
+    /** Empty for a member whose table is missing. */
+    private final Map<Member, Optional<List<Column>>> known = new HashMap<>();
+
+    private @Nullable List<Column> merged;
+
+    synchronized void enrol(Member member) {
+        if (!members.contains(member)) {
+            members.add(member);
+        }
+    }
+
+    /** Asks for the columns of the members that have not brought them, so that the first message has the final model. */
+    void complete(Member asking, Function<Member, Optional<List<Column>>> describe) {
+        for (Member member : unknown()) {
+            if (!member.equals(asking)) {
+                learn(member, describe.apply(member));
+            }
+        }
+    }
+
+    synchronized void bring(Member member, List<Column> columns) {
+        if (!Optional.of(columns).equals(known.put(member, Optional.of(columns)))) {
+            merged = null;
+        }
+    }
+
+    /** The same list until a member brings other columns. */
+    synchronized List<Column> merged() {
+        if (merged == null) {
+            merged = Merger.merge(members.stream()
+                    .flatMap(member -> known.getOrDefault(member, Optional.empty()).stream())
+                    .toList());
+        }
+        return merged;
+    }
+
+    private synchronized List<Member> unknown() {
+        return known.size() == members.size()
+                ? List.of()
+                : members.stream().filter(member -> !known.containsKey(member)).toList();
+    }
+
+    private synchronized void learn(Member member, Optional<List<Column>> columns) {
+        if (known.putIfAbsent(member, columns) == null) {
+            merged = null;
+        }
+    }
+}

@@ -1,0 +1,188 @@
+package io.tablewatch.router.transform;
+
+import static java.util.stream.Collectors.joining;
+
+import io.tablewatch.event.Column;
+import io.tablewatch.event.Packer;
+import io.tablewatch.event.Row;
+import io.tablewatch.event.RowChange;
+import io.tablewatch.event.RowDiff;
+import io.tablewatch.event.Unpacker;
+import io.tablewatch.event.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.apache.commons.lang3.StringUtils;
+
+/** A chain that is bound to a source's columns, and turns its rows into those that are sent. Not thread-safe. */
+public final class Pipeline {
+    private final Model source;
+    private final List<Step> steps;
+    private final String fingerprint;
+    private final Model model;
+    private final List<Column> columns;
+    private final boolean remembers;
+    private final boolean keepsRows;
+    private final RowDiff diff;
+    private final int[] unstamped;
+
+    Pipeline(Model source, List<Step> steps, String fingerprint) {
+        this.source = source;
+        this.steps = steps;
+        this.fingerprint = fingerprint;
+        model = steps.isEmpty() ? source : steps.get(steps.size() - 1).model();
+        columns = model.columns();
+        remembers = steps.stream().anyMatch(step -> step.action() instanceof Step.Remembered);
+        keepsRows = steps.stream().allMatch(step -> step.action() instanceof Step.Keep);
+        diff = new RowDiff(columns, model.positionsOf(any -> true));
+        unstamped = model.positionsOf(part -> !part.isStamp());
+    }
+
+    public String table() {
+        return model.table();
+    }
+
+    public List<Column> columns() {
+        return columns;
+    }
+
+    /** Changes when rows that were sent are no base for further events. Empty if there is no transform. */
+    public String fingerprint() {
+        return fingerprint;
+    }
+
+    /** The names of the source's columns that a mask removes. */
+    public Set<String> masked() {
+        return model.masked();
+    }
+
+    /** Whether only names change. */
+    public boolean keepsRows() {
+        return keepsRows;
+    }
+
+    /** Whether running a row again might give another result, so that its {@link Trace#tape} must be stored. */
+    public boolean remembers() {
+        return remembers;
+    }
+
+    /** For a pipeline that does not remember. */
+    public Row convert(Row row) {
+        Row result = row;
+        for (Step step : steps) {
+            result = step.action() instanceof Step.Convert convert
+                    ? convert.function().apply(result)
+                    : result;
+        }
+        return result;
+    }
+
+    /**
+     * A row's way through the steps.
+     *
+     * @param stages the source's row, then what came out of each step
+     * @param tape the outcomes from which {@link #replay} gives the same again
+     */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    public record Trace(List<List<Row>> stages, byte[] tape) {
+        public List<Row> result() {
+            return stages.get(stages.size() - 1);
+        }
+    }
+
+    /** @param old the way of the row that this one replaces. If only time stamps would differ from that, it is returned. */
+    public Trace run(Row row, Optional<Trace> old, Circumstances now) {
+        var tape = new Packer(0);
+        List<List<Row>> stages = stages(row, (stage, action, input) -> {
+            List<Row> outcome = action.outcome(
+                    input,
+                    old.flatMap(trace -> trace.stages().get(stage).stream().findFirst()),
+                    now);
+            tape.number(outcome.size()).rows(outcome);
+            return outcome;
+        });
+        var trace = new Trace(stages, tape.toByteArray());
+        return old.isPresent() && unstamped(old.get()).equals(unstamped(trace)) ? old.get() : trace;
+    }
+
+    public Trace replay(Row row, byte[] tape) {
+        var in = new Unpacker(tape);
+        return new Trace(
+                stages(
+                        row,
+                        (stage, action, input) -> IntStream.range(0, in.smallNumber())
+                                .mapToObj(i -> in.row())
+                                .toList()),
+                tape);
+    }
+
+    /** The changes that lead from what one row gave to what it gives now. */
+    public List<RowChange> between(List<Row> before, List<Row> after) {
+        return diff.between(before, after).changes();
+    }
+
+    /** A line for the source's row and for each step, with no value of a column that is masked anywhere. */
+    public List<String> describe(Trace trace) {
+        var lines = new ArrayList<String>();
+        for (int stage = 0; stage <= steps.size() && !steps.isEmpty(); stage++) {
+            Model shown = stage == 0 ? source : steps.get(stage - 1).model();
+            String heading =
+                    (stage == 0 ? "read" : "  after " + steps.get(stage - 1).name() + ":") + " " + shown.table();
+            List<Row> rows = trace.stages().get(stage);
+            lines.add(heading
+                    + (rows.isEmpty()
+                            ? ", no row"
+                            : rows.stream().map(row -> describe(row, shown)).collect(joining())));
+        }
+        return lines;
+    }
+
+    Model source() {
+        return source;
+    }
+
+    @FunctionalInterface
+    private interface Outcomes {
+        List<Row> of(int stage, Step.Remembered action, Row input);
+    }
+
+    private List<List<Row>> stages(Row row, Outcomes outcomes) {
+        var stages = new ArrayList<List<Row>>(steps.size() + 1);
+        List<Row> rows = List.of(row);
+        for (Step step : steps) {
+            int stage = stages.size();
+            stages.add(rows);
+            if (!(step.action() instanceof Step.Keep)) {
+                rows = rows.size() == 1
+                        ? apply(step, rows.get(0), stage, outcomes)
+                        : rows.stream()
+                                .flatMap(input -> apply(step, input, stage, outcomes).stream())
+                                .toList();
+            }
+        }
+        stages.add(rows);
+        return stages;
+    }
+
+    private static List<Row> apply(Step step, Row row, int stage, Outcomes outcomes) {
+        return step.action() instanceof Step.Remembered action
+                ? action.result(row, outcomes.of(stage, action, row))
+                : List.of(((Step.Convert) step.action()).function().apply(row));
+    }
+
+    private List<Row> unstamped(Trace trace) {
+        return trace.result().stream().map(row -> row.select(unstamped)).toList();
+    }
+
+    private String describe(Row row, Model shown) {
+        List<Value> values = row.values();
+        return IntStream.range(0, values.size())
+                .mapToObj(i -> shown.parts().get(i).name() + "="
+                        + (masked().contains(shown.parts().get(i).origin())
+                                ? "***"
+                                : StringUtils.abbreviate(values.get(i).toString(), 40)))
+                .collect(joining(", ", " (", ")"));
+    }
+}

@@ -1,0 +1,110 @@
+package io.tablewatch.router.transform;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tablewatch.config.Failure;
+import io.tablewatch.config.Settings;
+import io.tablewatch.event.Column;
+import io.tablewatch.event.Value;
+import io.tablewatch.jdbc.ColumnType;
+import io.tablewatch.jdbc.Database;
+import io.tablewatch.jdbc.Sql;
+import io.tablewatch.jdbc.Transaction;
+import io.tablewatch.script.JavaScript;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What a script can do outside itself: log; and, if it is enhanced, read the databases and call the hosts of the file. */
+final class ScriptHost implements JavaScript.Host {
+    private static final Logger LOG = LoggerFactory.getLogger(ScriptHost.class);
+    private static final int MAX_ROWS = 10_000;
+
+    private final Settings settings;
+    private final Function<String, Optional<Database>> databases;
+    private final HttpCalls http;
+    private @Nullable Supplier<Transaction> source;
+
+    ScriptHost(Settings settings, Function<String, Optional<Database>> databases) {
+        this.settings = settings;
+        this.databases = databases;
+        this.http = new HttpCalls(settings.find(TransformKeys.HOSTS).orElse(List.of()));
+    }
+
+    /** Gives it the transaction of the poll that is running. */
+    void use(Supplier<Transaction> transaction) {
+        source = transaction;
+    }
+
+    @Override
+    public @Nullable Object call(String name, List<@Nullable Object> arguments, Duration timeLeft) {
+        List<String> texts = arguments.stream().map(value -> cell(value).text()).toList();
+        if (name.equals("log")) {
+            LOG.atLevel(org.slf4j.event.Level.valueOf(texts.get(0).toUpperCase(Locale.ROOT)))
+                    .log("Script {}: {}", settings.name(), texts.get(1).replaceAll("\\p{Cc}", " "));
+            return null;
+        }
+        if (!settings.get(TransformKeys.ENHANCED)) {
+            throw new IllegalArgumentException(
+                    "Only a script with transform." + settings.name() + ".enhanced=true can query or call out");
+        }
+        return name.equals("http")
+                ? http.send(texts.get(0), texts.get(1), texts.get(2), texts.subList(3, texts.size()), timeLeft)
+                : query(
+                        texts.get(0),
+                        new Sql(
+                                texts.get(1),
+                                arguments.stream()
+                                        .skip(2)
+                                        .map(ScriptHost::parameter)
+                                        .toList()),
+                        timeLeft);
+    }
+
+    /** A database that fails is no error that a script could catch, and then send a row without what it was to look up. */
+    private List<Map<String, @Nullable Object>> query(String name, Sql sql, Duration timeLeft) {
+        Transaction.Result result;
+        try {
+            if (name.isEmpty()) {
+                result = requireNonNull(source).get().fetch(sql, MAX_ROWS + 1);
+            } else {
+                Database database = databases
+                        .apply(name)
+                        .orElseThrow(() -> new IllegalArgumentException("The file has no database." + name + ".url"));
+                try (Transaction transaction = database.readAside(timeLeft)) {
+                    result = transaction.fetch(sql, MAX_ROWS + 1);
+                }
+            }
+        } catch (SQLException e) {
+            throw Failure.operation(
+                            "A query of the script " + settings.name() + " failed: " + Failure.reason(e),
+                            "Nothing is lost.")
+                    .causedBy(e);
+        }
+        if (result.rows().size() > MAX_ROWS) {
+            throw new IllegalArgumentException("A query may return at most " + MAX_ROWS + " rows");
+        }
+        List<Column> columns = result.model();
+        List<ColumnType> types = columns.stream().map(ColumnType::of).toList();
+        return result.rows().stream()
+                .map(row -> ScriptValues.record(row.values(), columns, types))
+                .toList();
+    }
+
+    private static Sql.Parameter parameter(@Nullable Object value) {
+        ColumnType type = value instanceof Double ? ColumnType.of(ColumnType.Kind.DECIMAL) : ScriptValues.typeOf(value);
+        return new Sql.Parameter(cell(value), type.applyTo(Column.named("?")));
+    }
+
+    private static Value cell(@Nullable Object value) {
+        return ScriptValues.toCell(value, ScriptValues.typeOf(value)).orElseThrow();
+    }
+}

@@ -1,0 +1,65 @@
+package io.tablewatch.router.transform;
+
+import io.tablewatch.event.Column;
+import io.tablewatch.event.Packer;
+import io.tablewatch.event.Row;
+import io.tablewatch.event.Unpacker;
+import io.tablewatch.event.Value;
+import io.tablewatch.jdbc.ColumnType;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Optional;
+
+/** Adds a column with the time, in UTC, at which a row's last visible change was found. A column of that name is kept as it is. */
+record TimeField(String name, String column) implements Transform {
+    @Override
+    public Step bind(Model input) {
+        if (input.find(column) >= 0) {
+            return new Step(name, input, new Step.Keep());
+        }
+        Column added = ColumnType.of(ColumnType.Kind.TIMESTAMP)
+                .applyTo(Column.named(column))
+                .withNullable(0)
+                .withTable(input.table());
+        return new Step(
+                name,
+                input.plus(new Model.Part(added, Model.Part.added(added, name).origin(), true)),
+                new Stamp());
+    }
+
+    @Override
+    public String definition() {
+        return "timeField " + column;
+    }
+
+    /** Remembers milliseconds, which take less room than the text. */
+    private static final class Stamp implements Step.Remembered {
+        private Instant time = Instant.MIN;
+        private List<Row> outcome = List.of();
+        private List<Row> spelt = List.of();
+        private Row spelling = Row.EMPTY;
+
+        @Override
+        public List<Row> outcome(Row row, Optional<Row> old, Circumstances now) {
+            if (!now.time().equals(time)) {
+                time = now.time();
+                outcome = List.of(Row.of(List.of(
+                        Value.binary(new Packer().number(time.toEpochMilli()).toByteArray()))));
+            }
+            return outcome;
+        }
+
+        @Override
+        public List<Row> result(Row row, List<Row> millis) {
+            if (!millis.equals(spelt)) {
+                spelt = millis;
+                Instant instant =
+                        Instant.ofEpochMilli(new Unpacker(millis.get(0).get(0).bytes()).number());
+                spelling = Row.ofText(DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(instant.atOffset(ZoneOffset.UTC)));
+            }
+            return List.of(row.plus(spelling));
+        }
+    }
+}

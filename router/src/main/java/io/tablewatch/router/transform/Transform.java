@@ -1,0 +1,11 @@
+package io.tablewatch.router.transform;
+
+/** One {@code transform.<id>} of a file, for one watch. Not thread-safe. */
+sealed interface Transform permits Union, TableEdit, ColumnEdit, Script, TimeShift, TypeFilter, TimeField {
+
+    /** @throws Failure if it cannot be applied to such a table */
+    Step bind(Model input);
+
+    /** Changes whenever the same input would give other events. */
+    String definition();
+}
