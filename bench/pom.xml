@@ -12,6 +12,10 @@
   <artifactId>tablewatch-bench</artifactId>
   <description>Measures tablewatch against a plain read of the same table.</description>
 
+  <properties>
+    <camel.version>4.18.0</camel.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.tablewatch</groupId>
@@ -20,6 +24,17 @@
     <dependency>
       <groupId>io.tablewatch</groupId>
       <artifactId>tablewatch-testkit</artifactId>
+    </dependency>
+    <!-- The peer. -->
+    <dependency>
+      <groupId>org.apache.camel</groupId>
+      <artifactId>camel-core</artifactId>
+      <version>${camel.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.camel</groupId>
+      <artifactId>camel-sql</artifactId>
+      <version>${camel.version}</version>
     </dependency>
   </dependencies>
 

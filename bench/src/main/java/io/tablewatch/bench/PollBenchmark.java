@@ -1,101 +1,181 @@
 package io.tablewatch.bench;
 
-import io.tablewatch.publisher.Subscriber;
 import io.tablewatch.testkit.DatabaseKind;
 import io.tablewatch.testkit.ExternalBroker;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.Callable;
 import org.apache.commons.io.file.PathUtils;
 
-/** Prints what polls cost as a multiple of a plain read of the same table. The two take turns; figures are medians. */
-public final class PollBenchmark {
-    private static final int WARM_UP = 3;
-    private static final int ROUNDS = 9;
-    private static final String TOPIC = "db.change.event.sample";
+/** Prints what polls of the real daemon cost, beside a plain read of the same table and beside Camel. */
+public final class PollBenchmark implements AutoCloseable {
+    private static final List<String> SUITE = List.of(
+            "postgresql",
+            "mariadb",
+            "h2",
+            "postgresql:1000",
+            "mariadb:1000",
+            "h2:1000",
+            "postgresql:200000:wide",
+            "mariadb:200000:wide",
+            "postgresql:1000000:text_key",
+            "mariadb:1000000:text_key",
+            "postgresql:1000000:sorted_groups",
+            "mariadb:1000000:sorted_groups",
+            "postgresql:1000000:unsorted_groups",
+            "mariadb:1000000:unsorted_groups",
+            "postgresql:10000000");
 
-    private PollBenchmark() {}
+    private final SampleTable table;
+    private final ExternalBroker broker;
+    private final Path directory;
+    private final Connection connection;
+    private final int rounds;
 
-    /** Arguments: the number of rows, and the databases. */
+    private PollBenchmark(SampleTable table, ExternalBroker broker, Path directory) throws SQLException {
+        this.table = table;
+        this.broker = broker;
+        this.directory = directory;
+        connection = table.connect();
+        rounds = table.rows() < 100_000 ? 200 : table.rows() <= 1_000_000 ? 5 : 1;
+    }
+
+    /** Arguments: cases, each as {@code database[:rows[:variant]]}. By default the whole suite. */
     public static void main(String[] arguments) throws Exception {
-        int rows = arguments.length > 0 ? Integer.parseInt(arguments[0]) : 1_000_000;
-        List<String> kinds = arguments.length > 1
-                ? List.of(arguments).subList(1, arguments.length)
-                : List.of("postgresql", "mariadb");
-        for (String kind : kinds) {
+        for (String name : arguments.length > 0 ? List.of(arguments) : SUITE) {
+            String[] parts = name.toUpperCase(Locale.ROOT).split(":");
+            var kind = DatabaseKind.valueOf(parts[0]);
             Path directory = Files.createTempDirectory("tablewatch-bench-");
-            try (var broker = new ExternalBroker(directory).start()) {
+            var table = SampleTable.create(
+                    kind,
+                    directory,
+                    parts.length > 1 ? Integer.parseInt(parts[1]) : 1_000_000,
+                    parts.length > 2 ? SampleTable.Variant.valueOf(parts[2]) : SampleTable.Variant.PLAIN);
+            try (var broker = new ExternalBroker(directory).start();
+                    var benchmark = new PollBenchmark(table, broker, directory)) {
                 System.out.printf(
-                        Locale.ROOT, "%s, %,d rows of ten columns, one group each, 128 MB heap%n", kind, rows);
-                measure(
-                        SampleTable.create(DatabaseKind.valueOf(kind.toUpperCase(Locale.ROOT)), directory, rows),
-                        broker,
-                        directory);
+                        "%n%-40s %9s %7s %9s %10s %10s%n",
+                        name, "wall ms", "x plain", "our CPU", "server CPU", "KB sent");
+                benchmark.run(kind == DatabaseKind.POSTGRESQL && table.rows() >= 10_000);
             } finally {
+                table.database().execute(kind == DatabaseKind.H2 ? "SHUTDOWN" : "DROP TABLE sample");
                 PathUtils.deleteDirectory(directory);
             }
         }
         System.exit(0);
     }
 
-    private static void measure(SampleTable table, ExternalBroker broker, Path directory) throws Exception {
-        String lines = table.database().properties() + "changeDetector.detectStatement=" + SampleTable.SELECT
-                + "\nchangeDetector.groupColName=id\nmom.topicName=" + TOPIC + "\n";
-        var plain = new ArrayList<Double>();
-        var quiet = new ArrayList<Double>();
-        var changed = new ArrayList<Double>();
-        double firstLoad;
-        double delivery;
-        try (var daemon = new WatchedDaemon(directory, broker, lines);
-                var subscriber = Subscriber.live(WatchedDaemon.access(broker), TOPIC)) {
-            subscriber.open();
-            firstLoad = daemon.poll(table.rows());
-            delivery = receive(subscriber, table.rows());
-            for (int round = 0; round < WARM_UP + ROUNDS; round++) {
-                plain.add(table.plainRead());
-                quiet.add(daemon.poll(0));
-            }
-            for (int round = 0; round < WARM_UP + ROUNDS; round++) {
-                table.changeSome();
-                changed.add(daemon.poll(100));
-                receive(subscriber, 100);
+    @Override
+    public void close() throws SQLException {
+        connection.close();
+    }
+
+    private void run(boolean hasPushdown) throws Exception {
+        Cost plain = camel();
+        String select = "changeDetector.detectStatement=" + SampleTable.SELECT;
+        String ourSide = select + "\nchangeDetector.pushdown=off";
+        try (var daemon = start(ourSide)) {
+            long idle = Cost.liveHeap(daemon.process());
+            print("first load into the outbox", daemon.poll(table.groups(), table.server()), plain);
+            quietAndChanged("our side", daemon);
+            printHeap("tablewatch", Cost.liveHeap(daemon.process()) - idle);
+        }
+        try (var daemon = start(ourSide)) {
+            print("first poll after a restart", daemon.poll(0, table.server()), plain);
+        }
+        for (String query : hasPushdown ? List.of(select, "changeDetector.table=sample") : List.<String>of()) {
+            try (var daemon = start(query)) {
+                daemon.poll(0, table.server());
+                quietAndChanged(query.equals(select) ? "pushdown, SELECT" : "pushdown, table", daemon);
             }
         }
-        double afterRestart;
-        try (var daemon = new WatchedDaemon(directory, broker, lines)) {
-            afterRestart = daemon.poll(0);
+        try (var daemon = start(select)) {
+            daemon.poll(0, table.server());
+            daemon.poll(0, table.server());
+            table.changeAll();
+            plain = table.plainRead(connection);
+            print("all rows changed", daemon.poll(table.groups(), table.server()), plain);
         }
-        double read = median(plain);
-        print("plain read", read, read);
-        print("quiet poll", median(quiet), read);
-        print("100 changes", median(changed), read);
-        print("first load into the outbox", firstLoad, read);
-        print("first poll after a restart", afterRestart, read);
+    }
+
+    /** Returns the cost of a plain read. */
+    private Cost camel() throws Exception {
+        try (var peer = new CamelPeer(table, connection)) {
+            long idle = Cost.liveHeap(ProcessHandle.current());
+            peer.poll(table.rows());
+            List<Cost> costs = inTurns(() -> peer.poll(0));
+            print("plain read", costs.get(0), costs.get(0));
+            print("Camel: quiet", costs.get(1), costs.get(0));
+            printHeap("Camel", Cost.liveHeap(ProcessHandle.current()) - idle);
+            return costs.get(0);
+        } finally {
+            System.gc();
+        }
+    }
+
+    private void quietAndChanged(String path, WatchedDaemon daemon) throws Exception {
+        List<Cost> quiet = inTurns(() -> daemon.poll(0, table.server()));
+        print(path + ": quiet", quiet.get(1), quiet.get(0));
+        List<Cost> changed = inTurns(() -> {
+            table.changeSome();
+            return daemon.poll(Math.min(100, table.groups()), table.server());
+        });
+        print(path + ": 100 changes", changed.get(1), changed.get(0));
+    }
+
+    /** The typical costs of a plain read and of the poll, which take turns. The first rounds only warm up. */
+    private List<Cost> inTurns(Callable<Cost> poll) throws Exception {
+        var plain = new ArrayList<Cost>();
+        var polls = new ArrayList<Cost>();
+        for (int round = -(rounds + 1) / 2; round < rounds; round++) {
+            Cost read = table.plainRead(connection);
+            Cost polled = poll.call();
+            if (round >= 0) {
+                plain.add(read);
+                polls.add(polled);
+            }
+        }
+        return List.of(Cost.typical(plain), Cost.typical(polls));
+    }
+
+    /** Its messages stay in the outbox, so that delivery takes no part. */
+    private WatchedDaemon start(String query) throws Exception {
+        return new WatchedDaemon(
+                directory,
+                broker,
+                table.database().properties() + query + """
+
+ changeDetector.groupColName=%s
+ mom.topicName=db.change.event.sample
+ mom.maxOutboxSize=100GB
+ channel.default.enabled=false
+ """.formatted(table.variant().group),
+                table.rows() > 1_000_000 ? "1g" : "256m");
+    }
+
+    private void printHeap(String whose, long bytes) {
         System.out.printf(
-                Locale.ROOT, "  %-28s %,8.0f messages/s%n", "outbox to subscriber", table.rows() / delivery * 1000);
+                Locale.ROOT,
+                "  %s: %,.1f MB more heap than when idle, %,d bytes a group%n",
+                whose,
+                bytes / 1e6,
+                bytes / table.groups());
     }
 
-    /** Returns milliseconds. */
-    private static double receive(Subscriber subscriber, int messages) {
-        long start = System.nanoTime();
-        for (int left = messages; left > 0; ) {
-            int received = subscriber.receive(Duration.ofMinutes(1), left, batch -> {});
-            if (received == 0) {
-                throw new IllegalStateException(left + " messages did not arrive");
-            }
-            left -= received;
-        }
-        return (System.nanoTime() - start) / 1e6;
-    }
-
-    private static double median(List<Double> times) {
-        return times.stream().skip(WARM_UP).sorted().toList().get(ROUNDS / 2);
-    }
-
-    private static void print(String what, double time, double plainRead) {
-        System.out.printf(Locale.ROOT, "  %-28s %,8.0f ms %6.2f x%n", what, time, time / plainRead);
+    private static void print(String what, Cost cost, Cost plain) {
+        System.out.printf(
+                Locale.ROOT,
+                "  %-38s %,9.1f %7.2f %,9.0f %,10.0f %,10.0f%n",
+                what,
+                cost.wall(),
+                cost.wall() / plain.wall(),
+                cost.clientCpu(),
+                cost.serverCpu(),
+                cost.bytes() / 1000);
     }
 }

@@ -45,7 +45,7 @@ class LoadTest extends ScenarioTest {
 
     static List<Event> events(List<Received> messages) {
         return messages.stream()
-                .map(message -> Event.of(message.properties(), message.body()))
+                .flatMap(message -> Event.of(message.properties(), message.body()).stream())
                 .toList();
     }
 
@@ -229,5 +229,114 @@ class LoadTest extends ScenarioTest {
         configure(BY_K, "transforms=a", "transform.a.type=column", "transform.a.mask=v");
         load();
         assertThat(loaded("SELECT k, v, ts FROM t ORDER BY k")).containsExactly("1 null null", "2 null null");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void equalKeylessRowsOfDifferentGroupsStayApart(DatabaseKind kind) {
+        start(
+                kind,
+                "k INT, v INT",
+                BY_K,
+                "transforms=s",
+                "transform.s.type=script",
+                "transform.s.script=function process(r) { return {v: r.v}; }");
+        load("INSERT INTO t VALUES (1, 5), (2, 5), (2, 5), (3, 5)");
+        assertSame("v");
+        load("DELETE FROM t WHERE k = 2");
+        assertSame("v");
+        source.command("resend");
+        load();
+        assertSame("v");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aSecondUniqueIndexOverwritesNoOtherRow(DatabaseKind kind) {
+        start(kind, "id INT PRIMARY KEY, k INT", BY_K);
+        target.execute("CREATE TABLE t (id INT PRIMARY KEY, k INT UNIQUE)", "INSERT INTO t VALUES (99, 1)");
+        assertThatThrownBy(() -> load("INSERT INTO t VALUES (1, 1)"))
+                .isInstanceOf(Loader.Stopped.class)
+                .message()
+                .containsIgnoringCase("unique");
+        assertThat(loaded("SELECT id FROM t")).containsExactly("99");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aTableOfTheUsersNeedsTheKeyAndKeepsItsTypes(DatabaseKind kind) {
+        start(kind, "id INT PRIMARY KEY, k VARCHAR(9), price DECIMAL(9,3)", BY_K);
+        target.execute("CREATE TABLE t (id INT NOT NULL, k INT, price DECIMAL(5,1))");
+        List<Event> events = events(
+                source.sql("INSERT INTO t VALUES (1, '10', 1.5), (2, '9', 2.5)").poll());
+        assertThatThrownBy(() -> loader.apply(events)).hasMessageContaining("no primary key or unique index on [ID]");
+
+        target.execute("CREATE UNIQUE INDEX by_id ON t (id)");
+        loader.apply(events);
+        assertThat(loaded("SELECT k FROM t ORDER BY k")).containsExactly("9", "10");
+        if (kind != DatabaseKind.SQLITE) {
+            assertThatThrownBy(() -> load("UPDATE t SET price = 1.25")).hasMessageContaining("more decimals");
+        }
+    }
+
+    @Test
+    void aSnapshotRemovesNoRowThatAFilterWouldKeep() {
+        start(
+                H2,
+                "id INT PRIMARY KEY, k INT, v INT",
+                BY_K,
+                "loadFilter.few.type=sql",
+                "loadFilter.few.filterOn=insert",
+                "loadFilter.few.expression=SELECT count(*) < 3 FROM t",
+                "loadFilter.keep.filterOn=update,delete",
+                "loadFilter.keep.expression=!V.equals(\"7\")");
+        load("INSERT INTO t VALUES (1, 1, 0), (2, 2, 7), (3, 3, 7), (4, 4, 0)");
+        load("UPDATE t SET v = 1 WHERE id = 4");
+        source.command("reset");
+        load("DELETE FROM t WHERE id IN (1, 2)");
+        assertThat(loaded("SELECT id FROM t ORDER BY id")).containsExactly("2", "3");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aColumnThatIsMaskedLaterIsEmptiedAndTheUsersOwnIsNot(DatabaseKind kind) {
+        start(kind, "id INT PRIMARY KEY, k INT, pin INT", BY_K);
+        load("INSERT INTO t VALUES (1, 1, 1234)");
+        target.execute("ALTER TABLE t ADD note INT", "UPDATE t SET note = 5");
+        configure(BY_K, "transforms=a", "transform.a.type=column", "transform.a.mask=pin");
+        load();
+        assertThat(loaded("SELECT id, pin, note FROM t")).containsExactly("1 null 5");
+    }
+
+    @Test
+    void anotherWatchTakesOverATableThatWasDropped() {
+        start(H2, "id INT PRIMARY KEY, k INT", BY_K);
+        load("INSERT INTO t VALUES (1, 1)");
+        target.execute("DROP TABLE t");
+        configure(BY_K.replace("changeDetector", "watch.renamed.changeDetector"));
+        load();
+        assertSame("id, k");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+ MARIADB | INT UNSIGNED | 4294967295 | POSTGRESQL
+ SQLITE | DECIMAL(5,2) | 1.239 | POSTGRESQL
+ POSTGRESQL | NUMERIC(3,5) | 0.00123 | MARIADB
+ """)
+    void noDigitIsLostBetweenDatabases(DatabaseKind from, String type, String value, DatabaseKind to) {
+        target = to.create(directory);
+        source = on(from).sql("CREATE TABLE t (k " + type + ")");
+        configure(BY_K);
+        load("INSERT INTO t VALUES (" + value + ")");
+        assertThat(loaded("SELECT k FROM t")).containsExactly(value);
+    }
+
+    @Test
+    void anErrorOfTheTargetNamesItsOwnKeys() {
+        start(H2, "k INT", BY_K);
+        target = new TestDatabase("", "", "jdbc:sqlite:" + directory.resolve("missing.db"));
+        configure(BY_K);
+        assertThatThrownBy(() -> load("INSERT INTO t VALUES (1)")).hasMessageContaining("load.db.url");
     }
 }

@@ -127,6 +127,18 @@ class ScriptTransformTest extends TransformTestBase {
     }
 
     @Test
+    void aForgottenReturnDropsNothing() {
+        assertThat(scripted("record.v = 'x'").failure()).contains("process has no return");
+    }
+
+    @Test
+    void aLongNumberIsNotRoundedIntoANewField() {
+        var watch = scripted(H2, "id BIGINT", "record.copy = record.id; return record")
+                .sql("INSERT INTO t VALUES (9007199254740993)");
+        assertThat(watch.failure()).contains("does not fit the DOUBLE column copy");
+    }
+
+    @Test
     void allEightDeclarationsShapeTheModel() {
         String calls = Stream.of(
                         "addField(t, 'a', 'TapString')",

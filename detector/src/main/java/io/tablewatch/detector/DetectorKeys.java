@@ -64,6 +64,20 @@ public final class DetectorKeys {
             "How long a poll is held before its deletions are sent anyway, or `forever`.");
     public static final Key<Hash> HASH = ofWatch(
             "changeDetector.hash", Parser.choice(Hash.class), "md5", "`md5`, or `sha256` where MD5 is forbidden.");
+    static final Key<Pushdown.Mode> PUSHDOWN = ofWatch(
+            "changeDetector.pushdown",
+            Parser.choice(Pushdown.Mode.class),
+            "auto",
+            "Whether the server sums hashes, so that only what differs is fetched: `auto` (PostgreSQL, where it pays), `on` (MariaDB too) or `off`.");
+    static final Key<String> WATERMARK_COLUMN = ofQuery(
+            "changeDetector.watermarkColumn",
+            Parser.text(),
+            "An indexed column that rises with each insert and update. Between full scans, polls read only the groups above its last maximum.");
+    static final Key<Duration> FULL_SCAN_INTERVAL = ofWatch(
+            "changeDetector.fullScanInterval",
+            Parser.duration(),
+            "5m",
+            "With a watermark or a pushdown, the time from one poll that reads all rows to the next.");
     public static final Key<Long> MAX_MESSAGE_SIZE = ofWatch(
             "converter.maxMessageSize",
             Parser.size().where(size -> size <= 512 << 20, "Write a size of at most 512MB."),
@@ -88,6 +102,9 @@ public final class DetectorKeys {
             GUARD_MIN_ROWS,
             GUARD_WAIT,
             HASH,
+            PUSHDOWN,
+            WATERMARK_COLUMN,
+            FULL_SCAN_INTERVAL,
             MAX_MESSAGE_SIZE,
             SPLIT_GROUPS);
 

@@ -18,9 +18,12 @@ final class GroupMap {
     private static final int DIGEST_HIGH = 2;
     private static final int DIGEST_LOW = 3;
     private static final long COUNT_MASK = 0xFFFF_FFFFL;
+    private static final int TAGS_PER_LONG = 4;
+    private static final int TAG_MASK = 0xFFFF;
 
     private final Hasher hasher;
     private final LongPages slots = new LongPages();
+    private final LongPages tags = new LongPages();
     private final BitSet used = new BitSet();
     /** Slot + 1, or 0 for none. */
     private int[] index = new int[16];
@@ -35,8 +38,7 @@ final class GroupMap {
     static GroupMap load(WatchStore store, Hash hash) {
         var map = new GroupMap(hash);
         store.forEachDigest((slot, key, digest, count) -> {
-            byte[] cells = key.toByteArray();
-            map.hasher.hash(cells, 0, cells.length);
+            map.hasher.hash(key, 0, key.length);
             map.occupy(slot);
             map.put(slot, digest, count);
         });
@@ -76,6 +78,22 @@ final class GroupMap {
         slots.set(slot * STRIDE + KEY_LOW_AND_COUNT, (field(slot, KEY_LOW_AND_COUNT) & ~COUNT_MASK) | count);
         slots.set(slot * STRIDE + DIGEST_HIGH, digest.high());
         slots.set(slot * STRIDE + DIGEST_LOW, digest.low());
+    }
+
+    /** What a scan has last noted for the slot: a number of up to 16 bits, which is not stored. */
+    int tag(int slot) {
+        return (int) (tags.get(slot / TAGS_PER_LONG) >>> shiftOf(slot)) & TAG_MASK;
+    }
+
+    void tag(int slot, int tag) {
+        int old = tag(slot);
+        if (old != tag) {
+            tags.add(slot / TAGS_PER_LONG, (long) (tag - old) << shiftOf(slot));
+        }
+    }
+
+    private static int shiftOf(int slot) {
+        return slot % TAGS_PER_LONG * Short.SIZE;
     }
 
     /** Closes the gap in the index by moving back each entry that had to probe past it. */

@@ -1,6 +1,8 @@
 package io.tablewatch.detector;
 
+import io.tablewatch.jdbc.Isolation;
 import io.tablewatch.jdbc.Transaction;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +13,12 @@ final class Lease implements Supplier<Transaction>, AutoCloseable {
 
     Lease(Source source) {
         this.source = source;
+    }
+
+    /** Begins it so that all its statements see one moment. */
+    Transaction inOneSnapshot() {
+        transaction = source.begin(Optional.of(Isolation.REPEATABLE_READ));
+        return transaction;
     }
 
     @Override

@@ -8,6 +8,7 @@ import java.util.Optional;
 public sealed interface Outcome {
 
     /**
+     * @param rows how many were read, which a shortcut makes fewer than there are
      * @param messages how many went into the outbox
      * @param parked how many groups could not be routed, and are tried again at the next poll
      */

@@ -16,6 +16,7 @@ import io.tablewatch.state.WatchStore.Ticket;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -51,6 +52,7 @@ public final class Poll {
     private final Output output;
     private final Path scratch;
     private final Clock clock;
+    private final Shortcut shortcut;
     private @Nullable Snapshot loaded;
 
     /** @param scratch a directory for staged rows */
@@ -61,6 +63,9 @@ public final class Poll {
         this.output = output;
         this.scratch = scratch;
         this.clock = clock;
+        this.shortcut = watch.settings().isOwn(DetectorKeys.WATERMARK_COLUMN)
+                ? new Watermark(watch, clock)
+                : Pushdown.of(watch, database, clock);
     }
 
     /** Whether a poll has ever read the source with the watch's present definition. */
@@ -77,7 +82,7 @@ public final class Poll {
             List<Ticket> tickets = store.requests();
             output.routing().prepare();
             long resent = restart(only(tickets, Request.RESET), only(tickets, Request.RESEND));
-            Outcome outcome = read(only(tickets, Request.RELEASE, Request.POLL), Optional.empty());
+            Outcome outcome = read(only(tickets, Request.RELEASE, Request.POLL));
             return outcome instanceof Outcome.Completed done
                     ? new Outcome.Completed(done.rows(), done.messages() + resent, done.parked())
                     : outcome;
@@ -134,29 +139,66 @@ public final class Poll {
         }
     }
 
-    /** @param resizedBefore what a first read found resized, if this is the second, which must confirm it */
-    private Outcome read(List<Ticket> tickets, Optional<BitSet> resizedBefore) {
-        Snapshot snapshot = snapshot();
-        BitSet resized;
-        try (var lease = new Lease(source);
-                Reading reading = Reading.of(watch, source, lease.get(), snapshot, scratch)) {
-            resized = source.readsSnapshot() ? new BitSet() : reading.tally().resized();
-            if (resized.isEmpty() || resizedBefore.isPresent()) {
-                resizedBefore.ifPresent(resized::andNot);
-                BitSet unconfirmed = resized;
-                if (watch.meat().isEmpty() && !output.routing().usesSource()) {
-                    lease.close();
-                }
-                return guard(reading.tally().missingRows(), tickets)
-                        .orElseGet(() -> commit(reading, unconfirmed, lease, tickets));
-            }
+    /** A shortcut that does not work out is followed by a plain read, which alone decides what an error means. */
+    private Outcome read(List<Ticket> tickets) {
+        Optional<Shortcut.Attempt> attempt = shortcut.attempt(snapshot(), !tickets.isEmpty());
+        try {
+            return read(tickets, attempt, Optional.empty());
         } catch (SQLException error) {
             source.forget();
-            return source.absence(error, snapshot.state())
-                    .map(absence -> absent(absence, error, tickets))
-                    .orElseThrow(() -> source.failure(error));
+            if (attempt.isEmpty() || !source.isAboutStatement(error)) {
+                return failed(error, tickets);
+            }
+            try {
+                Outcome outcome = read(tickets, Optional.empty(), Optional.empty());
+                if (!(error instanceof Shortcut.Voided)) {
+                    attempt.get().failed(error);
+                }
+                return outcome;
+            } catch (SQLException plain) {
+                return failed(plain, tickets);
+            }
         }
-        return read(tickets, Optional.of(resized));
+    }
+
+    private Outcome failed(SQLException error, List<Ticket> tickets) {
+        source.forget();
+        return source.absence(error, snapshot().state())
+                .map(absence -> absent(absence, error, tickets))
+                .orElseThrow(() -> source.failure(error));
+    }
+
+    /** @param resizedBefore what a first read found resized, if this is the second, which must confirm it */
+    private Outcome read(List<Ticket> tickets, Optional<Shortcut.Attempt> attempt, Optional<BitSet> resizedBefore)
+            throws SQLException {
+        boolean inOneSnapshot = attempt.filter(Shortcut.Attempt::needsSnapshot).isPresent();
+        BitSet resized;
+        try (var lease = new Lease(source)) {
+            Transaction transaction = inOneSnapshot ? lease.inOneSnapshot() : lease.get();
+            long start = System.nanoTime();
+            try (Reading reading = Reading.of(watch, source, transaction, snapshot(), attempt, scratch)) {
+                if (attempt.isEmpty()) {
+                    shortcut.readPlainly(Duration.ofNanos(System.nanoTime() - start));
+                }
+                resized = inOneSnapshot || source.readsSnapshot()
+                        ? new BitSet()
+                        : reading.tally().resized();
+                if (resized.isEmpty() || resizedBefore.isPresent()) {
+                    resizedBefore.ifPresent(resized::andNot);
+                    BitSet unconfirmed = resized;
+                    if (watch.meat().isEmpty() && !output.routing().usesSource()) {
+                        lease.close();
+                    }
+                    Outcome outcome = guard(reading.tally().missingRows(), tickets)
+                            .orElseGet(() -> commit(reading, unconfirmed, lease, tickets));
+                    if (outcome instanceof Outcome.Completed done && done.parked() == 0 && unconfirmed.isEmpty()) {
+                        attempt.ifPresent(Shortcut.Attempt::stored);
+                    }
+                    return outcome;
+                }
+            }
+        }
+        return read(tickets, attempt, Optional.of(resized));
     }
 
     private Outcome commit(Reading reading, BitSet unconfirmed, Lease lease, List<Ticket> tickets) {

@@ -10,6 +10,7 @@ import io.tablewatch.state.WatchState.Shape;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * One complete read of a watch's detect statement. A read that fails part of the way never becomes one.
@@ -19,15 +20,23 @@ import java.util.List;
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
 record Reading(Tally tally, int[] differing, Shape shape) implements AutoCloseable {
 
-    static Reading of(Watch watch, Source source, Transaction transaction, Snapshot snapshot, Path scratch)
+    static Reading of(
+            Watch watch,
+            Source source,
+            Transaction transaction,
+            Snapshot snapshot,
+            Optional<Shortcut.Attempt> attempt,
+            Path scratch)
             throws SQLException {
         Shape known = snapshot.state().shape();
         Tally tally = null;
         try {
             List<ResultColumn> detected;
             Grouping grouping;
-            try (Cursor cursor = transaction.query(source.detectStatement(transaction, snapshot.state()))) {
-                detected = cursor.columns();
+            try (Cursor cursor = source.open(transaction, snapshot.state(), attempt)) {
+                detected = attempt.filter(Shortcut.Attempt::nests).isPresent()
+                        ? source.unnested(cursor.columns())
+                        : cursor.columns();
                 grouping = source.grouping(detected, snapshot.state());
                 source.withhold(cursor, grouping.groupColumns());
                 refuseOther(
@@ -42,6 +51,10 @@ record Reading(Tally tally, int[] differing, Shape shape) implements AutoCloseab
                                 detected.stream().map(ResultColumn::column).toList());
                 tally = new Tally(snapshot.map(), grouping, watch.hash(), trusted, scratch);
                 Scan.read(cursor, tally);
+            }
+
+            if (attempt.isPresent() && !attempt.get().complete(transaction, tally)) {
+                throw new Shortcut.Voided();
             }
             int[] differing = tally.differing();
             Shape shape = source.shape(transaction, detected, grouping, differing.length == 0);

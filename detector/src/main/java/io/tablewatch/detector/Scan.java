@@ -66,6 +66,7 @@ final class Scan {
     private static final class Chunk {
         private final Packer cells = new Packer();
         private final int[] ends = new int[CHUNK_ROWS];
+        private final int[] tags = new int[CHUNK_ROWS];
         private int rows;
 
         /** Returns false once the result has ended. */
@@ -76,6 +77,7 @@ final class Scan {
                     return false;
                 }
                 ends[rows] = cells.size();
+                tags[rows] = cursor.tag();
             }
             return true;
         }
@@ -86,7 +88,7 @@ final class Scan {
 
         void addTo(Tally tally) {
             for (int i = 0; i < rows; i++) {
-                tally.add(cells.array(), i == 0 ? 0 : ends[i - 1], ends[i]);
+                tally.add(cells.array(), i == 0 ? 0 : ends[i - 1], ends[i], tags[i]);
             }
         }
     }

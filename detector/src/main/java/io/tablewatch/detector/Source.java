@@ -26,6 +26,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -50,6 +51,7 @@ final class Source {
 
     private @Nullable Target target;
     private List<List<ResultColumn>> described = List.of();
+    private List<ResultColumn> nested = List.of();
     private WatchState.Shape shape = WatchState.Shape.UNKNOWN;
 
     /** @param withheld see {@link Routing#withheld} */
@@ -64,7 +66,11 @@ final class Source {
     }
 
     Transaction begin() {
-        return database.read(isolation, settings.get(DatabaseKeys.QUERY_TIMEOUT));
+        return begin(isolation);
+    }
+
+    Transaction begin(Optional<Isolation> level) {
+        return database.read(level, settings.get(DatabaseKeys.QUERY_TIMEOUT));
     }
 
     /** False where a row that moves during a scan can be missed, or seen twice. */
@@ -83,10 +89,48 @@ final class Source {
         return target.sql();
     }
 
+    /** Opens the detect statement, or the part of it that the attempt chooses. */
+    Cursor open(Transaction transaction, WatchState state, Optional<Shortcut.Attempt> attempt) throws SQLException {
+        Sql statement = detectStatement(transaction, state);
+        if (attempt.isEmpty()) {
+            return transaction.query(statement);
+        }
+        Optional<TableName> table = requireNonNull(target).table();
+        return attempt.get()
+                .open(
+                        transaction,
+                        statement.text(),
+                        table.isPresent() ? Optional.of(transaction.catalog().quoted(table.get())) : Optional.empty());
+    }
+
+    /**
+     * The columns as the last plain read described them, given those of a statement that nests the watch's own. Some
+     * drivers name the alias as their table.
+     *
+     * @throws SQLException if they may have changed since
+     */
+    List<ResultColumn> unnested(List<ResultColumn> columns) throws SQLException {
+        if (described.isEmpty() || !(nested.isEmpty() || nested.equals(columns))) {
+            throw new Shortcut.Voided();
+        }
+        if (!Columns.same(
+                shape.detected(), columns.stream().map(ResultColumn::column).toList())) {
+            throw new SQLException("As a subquery, the statement has other columns");
+        }
+        nested = columns;
+        return described.get(0);
+    }
+
+    /** Whether another statement might fare better at once. */
+    boolean isAboutStatement(SQLException error) {
+        return !Set.of(Trouble.TIMEOUT, Trouble.UNREACHABLE).contains(database.classify(error));
+    }
+
     /** Asks the catalog anew next time: after an error, the table may come back as another. */
     void forget() {
         target = null;
         described = List.of();
+        nested = List.of();
     }
 
     /** A table keeps the group columns of its stored state, since a restore often adds the primary key last. */
@@ -125,6 +169,7 @@ final class Source {
         if (!described.equals(List.of(detected, sent))) {
             shape = buildShape(transaction.catalog(), detected, sent, grouping.groupColumns());
             described = List.of(detected, sent);
+            nested = List.of();
         }
         return shape;
     }
@@ -134,7 +179,8 @@ final class Source {
         List<Column> columns =
                 cursor.columns().stream().map(ResultColumn::column).toList();
         withheld.apply(columns).stream()
-                .filter(i -> !groupColumns.contains(columns.get(i)))
+                .filter(i ->
+                        !Columns.names(groupColumns).contains(columns.get(i).name()))
                 .forEach(cursor::skip);
     }
 
@@ -238,6 +284,11 @@ final class Source {
                 .mapToObj(columns::get)
                 .toList();
         List<Column> detectedColumns = Columns.of(detected, settings, statementKey());
+        Columns.require(
+                detectedColumns,
+                settings.find(DetectorKeys.WATERMARK_COLUMN).stream().toList(),
+                settings,
+                DetectorKeys.WATERMARK_COLUMN);
         checkIgnored(
                 detectedColumns,
                 columns,

@@ -31,7 +31,7 @@ final class Staging implements AutoCloseable {
             slots[slotCount++] = slot;
         }
         record.clear();
-        record.number(lastRun.get(slot)).number(digestHigh).number(digestLow).number(count);
+        record.number(lastRun.get(slot)).fixed(digestHigh).fixed(digestLow).number(count);
         record.block(key.array(), 0, key.size()).block(rows.array(), 0, rows.size());
         lastRun.set(slot, spool.append(record) + 1);
     }
@@ -56,8 +56,8 @@ final class Staging implements AutoCloseable {
         for (long next = lastRun.get(slot); next != 0; ) {
             Unpacker run = spool.read(next - 1);
             next = run.number();
-            high += run.number();
-            low += run.number();
+            high += run.fixed();
+            low += run.fixed();
             count += run.smallNumber();
             key = run.row();
             runs.addFirst(run.block());

@@ -36,6 +36,7 @@ final class Tally implements AutoCloseable {
     private long runHigh;
     private long runLow;
     private int runRows;
+    private int runTag;
     private int expectedSlot;
     private long rows;
 
@@ -48,7 +49,8 @@ final class Tally implements AutoCloseable {
         this.staging = new Staging(scratch);
     }
 
-    void add(byte[] cells, int from, int to) {
+    /** @param tag what the map is to note for the row's group */
+    void add(byte[] cells, int from, int to, int tag) {
         grouping.packKey(cells, from, to, key);
         if (run.size() > MAX_RUN_BYTES
                 || !Arrays.equals(key.array(), 0, key.size(), runKey.array(), 0, runKey.size())) {
@@ -61,6 +63,7 @@ final class Tally implements AutoCloseable {
         runHigh += hasher.high();
         runLow += hasher.low();
         runRows++;
+        runTag = tag;
         run.block(cells, from, to);
     }
 
@@ -76,6 +79,7 @@ final class Tally implements AutoCloseable {
         } else {
             stage(slot);
         }
+        map.tag(slot, runTag);
         expectedSlot = slot + 1;
         rows += runRows;
         run.clear();
@@ -84,6 +88,13 @@ final class Tally implements AutoCloseable {
         runRows = 0;
     }
 
+    /** After a scan of only some groups: counts these stored ones as unchanged, unless it saw them. */
+    void vouchFor(BitSet slots) {
+        staging.slots().forEach(slots::clear);
+        matched.or(slots);
+    }
+
+    /** How many the scan read. */
     long rows() {
         return rows;
     }

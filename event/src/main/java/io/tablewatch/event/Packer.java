@@ -3,6 +3,9 @@ package io.tablewatch.event;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Packer {
     static final int MAX_NUMBER_BYTES = 10;
+    static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     private byte[] bytes;
     private int size;
@@ -35,6 +39,14 @@ public final class Packer {
             rest >>>= 7;
         }
         bytes[size++] = (byte) rest;
+        return this;
+    }
+
+    /** Eight bytes, for a number that is as likely large as small. */
+    public Packer fixed(long number) {
+        reserve(Long.BYTES);
+        LONGS.set(bytes, size, number);
+        size += Long.BYTES;
         return this;
     }
 

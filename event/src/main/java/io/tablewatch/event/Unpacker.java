@@ -41,6 +41,11 @@ public final class Unpacker {
         }
     }
 
+    public long fixed() {
+        position += Long.BYTES;
+        return (long) Packer.LONGS.get(bytes, position - Long.BYTES);
+    }
+
     public int smallNumber() {
         return Math.toIntExact(number());
     }

@@ -8,8 +8,10 @@ import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
@@ -87,6 +89,22 @@ public final class Catalog {
             }
         }
         return List.copyOf(columns.values());
+    }
+
+    /** The columns of the primary key and of each unique index. */
+    List<List<String>> uniqueKeys(TableName table) throws SQLException {
+        var indexes = new HashMap<String, List<String>>(Map.of("", primaryKey(table)));
+        try (ResultSet rows = connection
+                .getMetaData()
+                .getIndexInfo(orNull(table.catalog()), orNull(table.schema()), table.name(), true, true)) {
+            while (rows.next()) {
+                if (!rows.getBoolean("NON_UNIQUE")) {
+                    indexes.computeIfAbsent(rows.getString("INDEX_NAME"), unused -> new ArrayList<>())
+                            .add(requireNonNullElse(rows.getString("COLUMN_NAME"), ""));
+                }
+            }
+        }
+        return List.copyOf(indexes.values());
     }
 
     public String quoted(TableName table) throws SQLException {

@@ -1,9 +1,11 @@
 package io.tablewatch.jdbc;
 
 import io.tablewatch.event.Column;
+import io.tablewatch.event.Value;
 import java.sql.JDBCType;
 import java.sql.Types;
 import java.util.Locale;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * A type apart from any database: what a column elsewhere must be to take this one's values exactly.
@@ -41,12 +43,16 @@ public record ColumnType(Kind kind, int precision, int scale) {
                 new ColumnType(Kind.TEXT, column.precision() > LONGEST_VARCHAR ? 0 : column.precision(), 0);
             case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB, Types.JAVA_OBJECT -> of(Kind.BINARY);
             case Types.BOOLEAN, Types.BIT -> of(name.startsWith("bool") ? Kind.BOOLEAN : Kind.TEXT);
-            case Types.TINYINT, Types.SMALLINT, Types.INTEGER -> of(Kind.INTEGER);
+            case Types.TINYINT, Types.SMALLINT, Types.INTEGER ->
+                of(name.matches("int(eger)? unsigned") ? Kind.BIGINT : Kind.INTEGER);
             case Types.BIGINT -> name.equals("bigint unsigned") ? new ColumnType(Kind.DECIMAL, 20, 0) : of(Kind.BIGINT);
             case Types.DECIMAL, Types.NUMERIC ->
                 name.equals("decfloat")
                         ? of(Kind.DECIMAL)
-                        : new ColumnType(Kind.DECIMAL, column.precision(), column.scale());
+                        : new ColumnType(
+                                Kind.DECIMAL,
+                                column.precision() == 0 ? 0 : Math.max(column.precision(), column.scale()),
+                                column.scale());
             case Types.REAL, Types.FLOAT, Types.DOUBLE -> of(Kind.DOUBLE);
             // SQLite's driver calls a DATETIME a date.
             case Types.DATE ->
@@ -105,6 +111,13 @@ public record ColumnType(Kind kind, int precision, int scale) {
             case DOUBLE -> other == Kind.INTEGER;
             default -> false;
         };
+    }
+
+    /** Whether a column of this type would silently round the number. */
+    boolean rounds(Value number) {
+        String text = isExactNumber() && !isUnlimited() ? number.text() : "";
+        int point = text.indexOf('.');
+        return point >= 0 && StringUtils.stripEnd(text, "0").length() - point - 1 > scale;
     }
 
     public boolean isNumber() {

@@ -3,7 +3,9 @@ package io.tablewatch.jdbc;
 import io.tablewatch.event.Packer;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A result that is read row by row, with a bounded number of bytes fetched ahead. Not thread-safe. */
 public final class Cursor implements AutoCloseable {
@@ -11,10 +13,18 @@ public final class Cursor implements AutoCloseable {
     private static final int MAX_FETCH = 10_000;
     private static final int FETCH_BYTES = 2 << 20;
 
+    /** Reads the columns that tablewatch has added to a statement. */
+    @FunctionalInterface
+    interface Tagger {
+        int read(ResultSet row, int firstColumn) throws SQLException;
+    }
+
     private final Transaction.Running running;
     private final ResultSet rows;
-    private final List<ResultColumn> columns;
-    private final CellReader[] readers;
+    private List<ResultColumn> columns;
+    private CellReader[] readers;
+    private @Nullable Tagger tagger;
+    private int tag;
     private final Dialect dialect;
 
     private int fetchSize = FIRST_FETCH;
@@ -34,6 +44,19 @@ public final class Cursor implements AutoCloseable {
         return columns;
     }
 
+    /** Takes the last columns out of the rows, and lets them give each row's {@link #tag}. */
+    Cursor taggedBy(int lastColumns, Tagger reader) {
+        columns = columns.subList(0, columns.size() - lastColumns);
+        readers = Arrays.copyOf(readers, columns.size());
+        tagger = reader;
+        return this;
+    }
+
+    /** Of the row that was read last; 0 unless a {@link Screen} opened this cursor. */
+    public int tag() {
+        return tag;
+    }
+
     /** From now on, this column is not read, and is NULL. */
     public void skip(int position) {
         readers[position] = (unread, column, out) -> out.nullCell();
@@ -51,6 +74,9 @@ public final class Cursor implements AutoCloseable {
             int start = out.size();
             for (int i = 0; i < readers.length; i++) {
                 readers[i].read(rows, i + 1, out);
+            }
+            if (tagger != null) {
+                tag = tagger.read(rows, readers.length + 1);
             }
             bytesOfFetch += out.size() - start;
             if (++rowsOfFetch == fetchSize) {

@@ -42,6 +42,13 @@ public final class Database implements AutoCloseable {
         return isolation.filter(dialect::readsSnapshot).isPresent();
     }
 
+    /** @param evenIfSlower than sending the rows over a fast link */
+    public boolean canScreen(boolean evenIfSlower) {
+        return dialect.hashing()
+                .filter(hashing -> evenIfSlower || hashing.isCheaperThanSending())
+                .isPresent();
+    }
+
     public Syntax syntax() {
         return dialect.syntax();
     }
@@ -92,7 +99,7 @@ public final class Database implements AutoCloseable {
     /** @param what the subject of a sentence, such as the key of a statement */
     public Failure failure(String what, SQLException error) {
         return classify(error)
-                .failure(what + " failed: " + Failure.reason(error))
+                .failure(what + " failed: " + Failure.reason(error), login)
                 .causedBy(error);
     }
 
@@ -137,7 +144,7 @@ public final class Database implements AutoCloseable {
                             ? Trouble.UNREACHABLE
                             : Trouble.BAD_SETTING;
             };
-            throw trouble.failure("Cannot connect to " + login + ": " + Failure.reason(e))
+            throw trouble.failure("Cannot connect to " + login + ": " + Failure.reason(e), login)
                     .causedBy(e);
         }
     }

@@ -98,6 +98,11 @@ class Dialect {
         return rows;
     }
 
+    /** How the server can digest a result, if it can. */
+    Optional<Hashing> hashing() {
+        return Optional.empty();
+    }
+
     /** Is told each error of a fetch, so that the next attempt can do better. */
     void learnFrom(SQLException error) {}
 

@@ -4,8 +4,13 @@ import io.tablewatch.config.Key;
 import io.tablewatch.config.Settings;
 import java.util.List;
 
-/** How to connect to a source. Watches whose logins are equal share one {@link Database}. */
-public record Login(String url, String user, String password, int maxConnections, int maxConcurrentPolls) {
+/**
+ * How to connect to a database. Watches whose logins are equal share one {@link Database}.
+ *
+ * @param keyPrefix what stands before url, user and password in the keys that gave them
+ */
+public record Login(
+        String keyPrefix, String url, String user, String password, int maxConnections, int maxConcurrentPolls) {
 
     /** @throws Failure if no driver takes the URL */
     public static Login of(Settings settings) {
@@ -31,6 +36,7 @@ public record Login(String url, String user, String password, int maxConnections
         }
         int maxConnections = settings.get(DatabaseKeys.MAX_INSTANCES);
         return new Login(
+                urlKey.name().replace("<id>", settings.name()).replaceFirst("url$", ""),
                 url,
                 settings.find(userKey).orElse(""),
                 settings.find(passwordKey).orElse(""),
@@ -39,7 +45,7 @@ public record Login(String url, String user, String password, int maxConnections
     }
 
     public Login as(String otherUser, String otherPassword) {
-        return new Login(url, otherUser, otherPassword, maxConnections, maxConcurrentPolls);
+        return new Login(keyPrefix, url, otherUser, otherPassword, maxConnections, maxConcurrentPolls);
     }
 
     /** The URL without its parameters, which is where passwords hide. */

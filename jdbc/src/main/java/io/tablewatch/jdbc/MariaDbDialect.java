@@ -79,6 +79,11 @@ final class MariaDbDialect extends Dialect {
     }
 
     @Override
+    Optional<Hashing> hashing() {
+        return Optional.of(new MariaDbHashing());
+    }
+
+    @Override
     boolean alwaysPrepares() {
         return true;
     }

@@ -62,11 +62,30 @@ final class MariaDbSyntax extends Syntax {
     }
 
     @Override
+    String afterInnerOrder() {
+        return " LIMIT 18446744073709551615";
+    }
+
+    /**
+     * The clause fires on any unique index, and on a key that is equal only by its collation. To overwrite no other row
+     * then, it runs a subquery that fails.
+     */
+    @Override
     String upsert(String table, List<String> columns, List<String> key) {
-        return insert(table, columns) + " ON DUPLICATE KEY UPDATE "
+        String same = key.stream()
+                .map("BINARY %1$s <=> BINARY VALUES(%1$s)"::formatted)
+                .collect(joining(" AND "));
+        return insert(table, columns)
+                + " ON DUPLICATE KEY UPDATE %1$s = IF(%2$s, %1$s, (SELECT NULL UNION ALL SELECT NULL)), "
+                        .formatted(key.get(0), same)
                 + columns.stream()
                         .map(column -> column + " = VALUES(" + column + ")")
                         .collect(joining(", "));
+    }
+
+    @Override
+    String deleteSome(String table, String condition, int rows) {
+        return "DELETE FROM " + table + " WHERE " + condition + " LIMIT " + rows;
     }
 
     @Override

@@ -28,7 +28,7 @@ final class PostgresDialect extends Dialect {
 
     private static final CellReader FLOAT = Cells.of(ResultSet::getString, Cells::withoutExponent);
     private static final Pattern BEFORE_CHRIST = Pattern.compile("(\\d+)(-.*) BC");
-    private static final Pattern ISO_BEFORE_CHRIST = Pattern.compile("(-\\d+|0000)(-.*)");
+    private static final Pattern ISO_BEFORE_CHRIST = Pattern.compile("(-\\d+|0000)(-(?!00).*)");
 
     private volatile int maxFetch = Integer.MAX_VALUE;
 
@@ -76,6 +76,11 @@ final class PostgresDialect extends Dialect {
     @Override
     boolean readsSnapshot(Isolation level) {
         return level == Isolation.READ_COMMITTED || level == Isolation.READ_UNCOMMITTED;
+    }
+
+    @Override
+    Optional<Hashing> hashing() {
+        return Optional.of(new PostgresHashing());
     }
 
     @Override

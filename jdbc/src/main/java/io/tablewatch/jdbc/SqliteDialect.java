@@ -43,23 +43,23 @@ final class SqliteDialect extends Dialect {
         return true;
     }
 
-    /** An open result takes its types from the current row; a statement that has not run has only declared ones. Integers have 64 bits. */
+    /** An open result takes its types from the current row; a statement that has not run has only declared ones. */
     @Override
     List<ResultColumn> describe(Connection connection, String sql, ResultSet rows) throws SQLException {
         try (PreparedStatement idle = connection.prepareStatement(sql)) {
             return ResultColumn.of(idle.getMetaData()).stream()
-                    .map(result -> result.column().jdbcType() == Types.INTEGER
-                            ? new ResultColumn(
-                                    result.column()
-                                            .withType(
-                                                    result.column().type(),
-                                                    Types.BIGINT,
-                                                    result.column().precision(),
-                                                    0),
-                                    result.baseName())
-                            : result)
+                    .map(result -> new ResultColumn(asStored(result.column()), result.baseName()))
                     .toList();
         }
+    }
+
+    /** Integers have 64 bits, and a declared scale rounds nothing. */
+    private static Column asStored(Column column) {
+        return switch (column.jdbcType()) {
+            case Types.INTEGER -> column.withType(column.type(), Types.BIGINT, column.precision(), 0);
+            case Types.DECIMAL, Types.NUMERIC -> column.withType(column.type(), column.jdbcType(), 0, 0);
+            default -> column;
+        };
     }
 
     @Override

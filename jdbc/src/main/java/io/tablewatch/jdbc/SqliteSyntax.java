@@ -38,4 +38,10 @@ final class SqliteSyntax extends Syntax {
     Optional<String> retype(String column, ColumnType type) {
         return Optional.empty();
     }
+
+    @Override
+    String deleteSome(String table, String condition, int rows) {
+        return "DELETE FROM %1$s WHERE _rowid_ IN (SELECT _rowid_ FROM %1$s WHERE %2$s LIMIT %3$s)"
+                .formatted(table, condition, rows);
+    }
 }

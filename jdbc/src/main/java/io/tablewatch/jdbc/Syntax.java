@@ -66,6 +66,11 @@ public class Syntax {
         return name(type);
     }
 
+    /** What must follow the ORDER BY of a subquery for it to count. */
+    String afterInnerOrder() {
+        return "";
+    }
+
     /** What follows a column's name in an index. */
     String indexedPart(Column column) {
         return "";
@@ -77,6 +82,11 @@ public class Syntax {
                 + columns.stream()
                         .map(column -> column + " = excluded." + column)
                         .collect(joining(", "));
+    }
+
+    /** Deletes no more than so many of the rows that meet the condition. */
+    String deleteSome(String table, String condition, int rows) {
+        return "DELETE FROM " + table + " WHERE " + condition + " FETCH FIRST " + rows + " ROWS ONLY";
     }
 
     static String insert(String table, List<String> columns) {

@@ -67,7 +67,7 @@ public final class Transaction implements AutoCloseable {
     }
 
     public Cursor query(Sql sql) throws SQLException {
-        return open(sql, 0);
+        return open(sql, 0, true);
     }
 
     /** A result that is small enough to hold. */
@@ -79,7 +79,7 @@ public final class Transaction implements AutoCloseable {
 
     /** @param maxRows 0 for all */
     public Result fetch(Sql sql, int maxRows) throws SQLException {
-        try (Cursor cursor = open(sql, maxRows)) {
+        try (Cursor cursor = open(sql, maxRows, false)) {
             var rows = new ArrayList<Row>();
             for (var cells = new Packer(); cursor.next(cells); cells.clear()) {
                 rows.add(cells.toRow());
@@ -159,10 +159,13 @@ public final class Transaction implements AutoCloseable {
         }
     }
 
-    private Cursor open(Sql sql, int maxRows) throws SQLException {
+    /** @param streaming false lets a server answer in one go, which PostgreSQL needs for a parallel plan */
+    private Cursor open(Sql sql, int maxRows, boolean streaming) throws SQLException {
         var running = new Running(sql);
         try {
-            running.statement.setFetchSize(dialect.fetchSize(Cursor.FIRST_FETCH));
+            if (streaming) {
+                running.statement.setFetchSize(dialect.fetchSize(Cursor.FIRST_FETCH));
+            }
             if (maxRows > 0) {
                 running.statement.setMaxRows(maxRows);
             }

@@ -30,7 +30,8 @@ public enum Trouble {
         this.remedy = remedy;
     }
 
-    Failure failure(String cause) {
-        return new Failure(kind, List.of(new Problem(cause, remedy)));
+    Failure failure(String cause, Login login) {
+        return new Failure(
+                kind, List.of(new Problem(cause, remedy.replaceAll("db\\.(?=url|user|password)", login.keyPrefix()))));
     }
 }

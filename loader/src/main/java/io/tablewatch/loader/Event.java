@@ -6,6 +6,8 @@ import io.tablewatch.event.Packer;
 import io.tablewatch.event.Unpacker;
 import io.tablewatch.event.Value;
 import io.tablewatch.event.xml.XmlReader;
+import io.tablewatch.event.xml.XmlWriter;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +17,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A message as the loader needs it. */
-public record Event(String id, String watch, String table, String epoch, Set<Flag> flags, String body, Change change) {
+public record Event(String id, String watch, String table, String epoch, Set<Flag> flags, Change change) {
     public enum Flag {
         SNAPSHOT,
         SNAPSHOT_END,
@@ -23,8 +25,12 @@ public record Event(String id, String watch, String table, String epoch, Set<Fla
         SOME_ROWS
     }
 
-    /** @throws Failure if it is no event with columns */
-    public static Event of(Map<String, Object> properties, String body) {
+    /**
+     * The events of a message: one, unless they were collected.
+     *
+     * @throws Failure if it has no events with columns
+     */
+    public static List<Event> of(Map<String, Object> properties, String body) {
         var flags = EnumSet.noneOf(Flag.class);
         Map.of(
                         "_snapshot",
@@ -41,8 +47,22 @@ public record Event(String id, String watch, String table, String epoch, Set<Fla
                     }
                 });
         Function<String, String> text = name -> String.valueOf(properties.get(name));
-        return of(
-                text.apply("_eventId"), text.apply("_watch"), text.apply("_table"), text.apply("_epoch"), flags, body);
+        String watch = text.apply("_watch");
+        List<Change> changes = changesOf(watch, body);
+        var beforeLast = EnumSet.copyOf(flags);
+        beforeLast.remove(Flag.SNAPSHOT_END);
+        var events = new ArrayList<Event>(changes.size());
+        for (Change change : changes) {
+            int left = changes.size() - 1 - events.size();
+            events.add(new Event(
+                    text.apply("_eventId") + (left == 0 ? "" : "/" + left),
+                    watch,
+                    text.apply("_table"),
+                    text.apply("_epoch"),
+                    left == 0 ? flags : beforeLast,
+                    change));
+        }
+        return events;
     }
 
     /** Whether a message is meant for a loader, and not for an {@code xml} router's consumers or as an alert. */
@@ -72,13 +92,14 @@ public record Event(String id, String watch, String table, String epoch, Set<Fla
                 .string(table)
                 .string(epoch)
                 .string(flags.toString())
-                .string(body)
+                .string(new XmlWriter("sql", true).write(change))
                 .toByteArray();
     }
 
     static Event unpack(byte[] packed) {
         var in = new Unpacker(packed);
-        return of(in.string(), in.string(), in.string(), in.string(), flagsOf(in.string()), in.string());
+        return new Event(
+                in.string(), in.string(), in.string(), in.string(), flagsOf(in.string()), XmlReader.read(in.string()));
     }
 
     /** Names the group, and no other value. */
@@ -95,19 +116,21 @@ public record Event(String id, String watch, String table, String epoch, Set<Fla
                 .collect(Collectors.toSet());
     }
 
-    private static Event of(String id, String watch, String table, String epoch, Set<Flag> flags, String body) {
+    private static List<Change> changesOf(String watch, String body) {
         String remedy =
                 "Leave converter.class and converter.addMeta out for that watch, then run tablewatch resend on a new subscription.";
-        Change change;
+        List<Change> changes;
         try {
-            change = XmlReader.read(body);
+            changes = XmlReader.readAll(body);
         } catch (IllegalArgumentException e) {
             throw Failure.configuration("A message of the watch " + watch + " has no body that can be loaded.", remedy)
                     .causedBy(e);
         }
-        if (change.columns().isEmpty() || change.columns().get(0).type().isEmpty()) {
+        if (changes.stream()
+                .anyMatch(change -> change.columns().isEmpty()
+                        || change.columns().get(0).type().isEmpty())) {
             throw Failure.configuration("A message of the watch " + watch + " does not describe its columns.", remedy);
         }
-        return new Event(id, watch, table, epoch, flags, body, change);
+        return changes;
     }
 }

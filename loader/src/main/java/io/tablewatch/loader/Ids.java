@@ -22,6 +22,15 @@ final class Ids {
         return Value.of(Hex.encodeHexString(Arrays.copyOf(digest, LENGTH / 2)));
     }
 
+    /** The watch and table that rows come from. It starts with {@link #prefixOf} the table. */
+    static Value ofFeed(String watch, String table) {
+        return Value.of(prefixOf(table) + prefixOf(watch));
+    }
+
+    static String prefixOf(String name) {
+        return of(name, Row.EMPTY).text().substring(0, LENGTH / 2);
+    }
+
     static Column column(String name) {
         return Column.of(name, "", Types.VARCHAR, LENGTH);
     }

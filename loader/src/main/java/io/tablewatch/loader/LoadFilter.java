@@ -60,9 +60,13 @@ final class LoadFilter {
                 .orElse(true);
     }
 
+    /** @param letter I, U or D */
+    boolean judgesKind(String letter) {
+        return settings.get(LoaderKeys.FILTER_ON).stream().anyMatch(kind -> kind.regionMatches(true, 0, letter, 0, 1));
+    }
+
     boolean admits(RowChange change, TargetTable table, Transaction transaction, Syntax syntax) throws SQLException {
-        if (settings.get(LoaderKeys.FILTER_ON).stream()
-                .noneMatch(kind -> kind.regionMatches(true, 0, change.letter(), 0, 1))) {
+        if (!judgesKind(change.letter())) {
             return true;
         }
         return isScript() ? askScript(change, table, transaction) : askTarget(change, table, transaction, syntax);

@@ -38,18 +38,16 @@ public final class Loader {
         }
     }
 
-    private record Books(RowIndex index, Position position, Parked parked) {}
-
     @FunctionalInterface
     private interface Work {
-        void run(Transaction transaction, Books books) throws SQLException;
+        void run(Transaction transaction, Books books, Position position) throws SQLException;
     }
 
     private final Target target;
     private final String name;
     private final int maxUnacknowledged;
     private final boolean parks;
-    private @Nullable RowIndex index;
+    private @Nullable Books opened;
 
     /**
      * @param name tells this loader's position from that of others in the same database
@@ -68,11 +66,11 @@ public final class Loader {
      * @throws Failure if the target cannot be used; the same events may be offered again
      */
     public void apply(List<Event> events) {
-        Optional<SQLException> refusal = attempt(events, (transaction, books) -> {
-            Set<Value> blocked = books.parked().groups(transaction);
+        Optional<SQLException> refusal = attempt(events, (transaction, books, position) -> {
+            Set<Value> blocked = books.parked.groups(transaction);
             var run = new ArrayList<Step>();
             for (Step step : events.stream()
-                    .flatMap(event -> books.position().take(event).stream())
+                    .flatMap(event -> position.take(event).stream())
                     .toList()) {
                 if (!run.isEmpty() && !step.event().sharesTableWith(run.get(0).event())) {
                     write(run, transaction, books);
@@ -81,13 +79,13 @@ public final class Loader {
                 if (!blocked.isEmpty()
                         && !step.event().is(Event.Flag.SNAPSHOT)
                         && blocked.contains(step.event().group())) {
-                    books.parked().add(transaction, step, "It waits behind an earlier message of its group.");
+                    books.parked.add(transaction, step, "It waits behind an earlier message of its group.");
                 } else if (run.add(step) && step.event().is(Event.Flag.SNAPSHOT_END)) {
                     write(run, transaction, books);
                 }
             }
             write(run, transaction, books);
-            books.position().save(transaction);
+            position.save(transaction);
         });
         if (refusal.isPresent() && events.size() > 1) {
             apply(events.subList(0, events.size() / 2));
@@ -116,9 +114,9 @@ public final class Loader {
 
     private boolean retry(Parked.Entry entry) {
         Step step = entry.step();
-        Optional<SQLException> refusal = attempt(List.of(step.event()), (transaction, books) -> {
+        Optional<SQLException> refusal = attempt(List.of(step.event()), (transaction, books, position) -> {
             write(new ArrayList<>(List.of(step)), transaction, books);
-            books.parked().remove(transaction, step);
+            books.parked.remove(transaction, step);
         });
         boolean overdue = entry.since()
                 .plus(target.settings().get(LoaderKeys.PARENT_WAIT))
@@ -132,11 +130,11 @@ public final class Loader {
         if (target.database().classify(error) != Trouble.FOREIGN_KEY) {
             LOG.warn("Parked the {} in TABLEWATCH_PARKED: {}", event, Failure.reason(error));
         }
-        require(attempt(List.of(), (transaction, books) -> {
-            for (Step step : books.position().take(event).stream().toList()) {
-                books.parked().add(transaction, step, Failure.reason(error));
+        require(attempt(List.of(), (transaction, books, position) -> {
+            for (Step step : position.take(event).stream().toList()) {
+                books.parked.add(transaction, step, Failure.reason(error));
             }
-            books.position().save(transaction);
+            position.save(transaction);
         }));
     }
 
@@ -153,16 +151,16 @@ public final class Loader {
     private List<Parked.Entry> parkedAfter(long stamp) {
         var page = new ArrayList<Parked.Entry>();
         require(attempt(
-                List.of(), (transaction, books) -> page.addAll(books.parked().after(transaction, stamp))));
+                List.of(), (transaction, books, position) -> page.addAll(books.parked.after(transaction, stamp))));
         return page;
     }
 
     private void write(List<Step> run, Transaction transaction, Books books) throws SQLException {
         if (!run.isEmpty()) {
-            new TableWriter(target, transaction, books.index(), run.get(0)).apply(run);
+            new TableWriter(target, transaction, books, run.get(0)).apply(run);
             Step last = run.get(run.size() - 1);
             if (last.event().is(Event.Flag.SNAPSHOT_END)) {
-                books.parked().removeBefore(transaction, last);
+                books.parked.removeBefore(transaction, last);
             }
             run.clear();
         }
@@ -171,18 +169,17 @@ public final class Loader {
     /** Runs the work in one transaction, after the DDL that the events need, which some databases commit. Returns a refusal of data. */
     private Optional<SQLException> attempt(List<Event> events, Work work) {
         try (Transaction transaction = target.begin()) {
+            if (opened == null) {
+                opened = new Books(transaction, target.schema().orElse(""), name);
+            }
             Event previous = null;
             for (Event event : events) {
                 if (previous == null || !event.sharesTableWith(previous)) {
-                    target.table(transaction, event.table(), event.change().columns());
+                    opened.tableOf(event, transaction);
                 }
                 previous = event;
             }
-            if (index == null) {
-                index = new RowIndex(target, transaction);
-            }
-            var parked = new Parked(target, transaction, name);
-            work.run(transaction, new Books(index, new Position(target, transaction, name, maxUnacknowledged), parked));
+            work.run(transaction, opened, new Position(opened.positions, transaction, name, maxUnacknowledged));
             transaction.commit();
             return Optional.empty();
         } catch (SQLException e) {
@@ -194,8 +191,8 @@ public final class Loader {
             if (trouble == Trouble.BAD_DATA || trouble == Trouble.FOREIGN_KEY) {
                 return Optional.of(error);
             }
-            target.forgetTables();
-            index = null;
+            opened = null; // A change to a table may be the cause.
+
             throw target.database().failure("Loading", error);
         }
     }

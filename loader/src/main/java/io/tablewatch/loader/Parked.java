@@ -4,6 +4,7 @@ import io.tablewatch.event.Column;
 import io.tablewatch.event.Row;
 import io.tablewatch.event.Value;
 import io.tablewatch.jdbc.Sql;
+import io.tablewatch.jdbc.TableDefinition;
 import io.tablewatch.jdbc.TargetTable;
 import io.tablewatch.jdbc.Transaction;
 import java.sql.SQLException;
@@ -35,8 +36,8 @@ final class Parked {
     private final TargetTable table;
     private final String loader;
 
-    Parked(Target target, Transaction transaction, String loader) throws SQLException {
-        this.table = target.table(transaction, "TABLEWATCH_PARKED", COLUMNS);
+    Parked(TableDefinition definition, String loader) throws SQLException {
+        this.table = definition.ensure(COLUMNS);
         this.loader = loader;
     }
 

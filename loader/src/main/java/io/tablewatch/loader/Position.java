@@ -26,7 +26,7 @@ import org.apache.commons.codec.digest.DigestUtils;
  * latest events by id, not by sequence number, since numbers repeat when a source's state is restored.
  */
 final class Position {
-    private static final List<Column> COLUMNS = List.of(
+    static final List<Column> COLUMNS = List.of(
             Column.of("LOADER", "", Types.VARCHAR, 250).withKey(true), Column.of("PROGRESS", "", Types.BLOB, 0));
 
     private record Snapshot(String epoch, long start) {}
@@ -39,8 +39,8 @@ final class Position {
     private long stamp;
 
     /** @param remembered the most events that can be applied and not yet acknowledged */
-    Position(Target target, Transaction transaction, String loader, int remembered) throws SQLException {
-        this.table = target.table(transaction, "TABLEWATCH_LOAD", COLUMNS);
+    Position(TargetTable table, Transaction transaction, String loader, int remembered) throws SQLException {
+        this.table = table;
         this.loader = Value.of(loader);
         this.remembered = remembered;
         for (Row row : table.select(transaction, 0, List.of(this.loader))) {

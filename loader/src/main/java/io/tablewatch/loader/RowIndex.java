@@ -4,6 +4,7 @@ import io.tablewatch.event.Column;
 import io.tablewatch.event.Row;
 import io.tablewatch.event.Value;
 import io.tablewatch.jdbc.Sql;
+import io.tablewatch.jdbc.TableDefinition;
 import io.tablewatch.jdbc.TargetTable;
 import io.tablewatch.jdbc.Transaction;
 import java.sql.SQLException;
@@ -18,7 +19,8 @@ import java.util.Map;
  * replaced, a key move between groups and a snapshot drop what it did not bring, while other rows are left alone.
  */
 final class RowIndex {
-    private static final String NAME = "TABLEWATCH_ROW";
+    static final String TABLE = "TABLEWATCH_ROW";
+
     private static final int ID = 0;
     private static final int GROUP = 1;
     private static final int FEED = 2;
@@ -38,6 +40,10 @@ final class RowIndex {
      * @param locator names and values in turn: of its key, or else of all its columns
      */
     record Entry(Value id, Value group, Value feed, long stamp, int copies, Row locator) {
+        Entry with(long otherStamp, int otherCopies) {
+            return new Entry(id, group, feed, otherStamp, otherCopies, locator);
+        }
+
         Map<String, Value> example() {
             List<Value> pairs = locator.values();
             var example = new LinkedHashMap<String, Value>();
@@ -50,11 +56,11 @@ final class RowIndex {
 
     private final TargetTable table;
 
-    RowIndex(Target target, Transaction transaction) throws SQLException {
-        table = target.table(transaction, NAME, COLUMNS);
-        if (table.isNew()) {
+    RowIndex(TableDefinition definition, Transaction transaction) throws SQLException {
+        table = definition.ensure(COLUMNS);
+        if (definition.existing().isEmpty()) {
             transaction.execute(Sql.of(
-                    "CREATE INDEX " + NAME + "_GROUP ON " + table.reference() + " (" + table.column(GROUP) + ")"));
+                    "CREATE INDEX " + TABLE + "_GROUP ON " + table.reference() + " (" + table.column(GROUP) + ")"));
             transaction.commit();
         }
     }
@@ -93,8 +99,15 @@ final class RowIndex {
         table.delete(
                 transaction,
                 entries.stream()
-                        .map(entry -> Map.of(COLUMNS.get(ID).name(), entry.id()))
+                        .map(entry ->
+                                new TargetTable.Example(Map.of(COLUMNS.get(ID).name(), entry.id()), 0))
                         .toList());
+    }
+
+    /** For a table that has been dropped. */
+    void forget(Transaction transaction, String dropped) throws SQLException {
+        transaction.execute(Sql.of("DELETE FROM %s WHERE %s LIKE '%s%%'"
+                .formatted(table.reference(), table.column(FEED), Ids.prefixOf(dropped))));
     }
 
     private static List<Entry> entries(List<Row> rows) {

@@ -1,6 +1,5 @@
 package io.tablewatch.loader;
 
-import io.tablewatch.event.Row;
 import io.tablewatch.event.Value;
 
 /**
@@ -11,6 +10,6 @@ import io.tablewatch.event.Value;
  */
 record Step(Event event, long stamp, long snapshotStart) {
     Value feed() {
-        return Ids.of(event.watch() + " " + event.table(), Row.EMPTY);
+        return Ids.ofFeed(event.watch(), event.table());
     }
 }

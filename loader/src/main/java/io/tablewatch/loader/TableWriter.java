@@ -25,7 +25,6 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * Applies events of one watch and column model to their table. It works out their net effect in memory, and writes
@@ -50,38 +49,42 @@ final class TableWriter {
     /** The entries as they will be; one with no copies is to be removed. */
     private final Map<Value, RowIndex.Entry> entries = new HashMap<>();
 
-    /** Those that the table has. */
-    private final Set<Value> stored = new HashSet<>();
+    /** The copies that the table has. */
+    private final Map<Value, Integer> stored = new HashMap<>();
 
     private final Map<Value, Set<Value>> idsOfGroup = new HashMap<>();
     /** In the order of their last change, so that a parent that came before its child is written before it. */
     private final Map<Value, Row> unwritten = new LinkedHashMap<>();
 
-    TableWriter(Target target, Transaction transaction, RowIndex index, Step first) throws SQLException {
+    TableWriter(Target target, Transaction transaction, Books books, Step first) throws SQLException {
         this.target = target;
         this.transaction = transaction;
-        this.index = index;
+        index = books.index;
         name = first.event().table();
         feed = first.feed();
         model = first.event().change().columns();
         keyed = model.stream().anyMatch(Column::key);
-        table = target.table(transaction, name, model);
+        table = books.tableOf(first.event(), transaction);
         filters = target.filtersOf(name);
     }
 
     /** @param steps of which only the last may end a snapshot */
     void apply(List<Step> steps) throws SQLException {
-        var located = new HashMap<Row, Located>();
         var groups = new ArrayList<Value>();
+        var located = new ArrayList<Map<Row, Located>>();
+        var ids = new HashSet<Value>();
         for (Step step : steps) {
-            groups.add(step.event().group());
+            Value group = step.event().group();
+            var rows = new HashMap<Row, Located>();
             for (RowChange change : step.event().change().rows()) {
-                Stream.concat(change.before().stream(), change.after().stream())
-                        .forEach(row -> located.computeIfAbsent(row, this::locate));
+                change.before().ifPresent(row -> rows.put(row, locate(row, group)));
+                change.after().ifPresent(row -> rows.computeIfAbsent(row, unused -> locate(row, group)));
             }
+            rows.values().forEach(row -> ids.add(row.id()));
+            groups.add(group);
+            located.add(rows);
         }
-        index.withIds(transaction, located.values().stream().map(Located::id).collect(Collectors.toSet()))
-                .forEach(this::remember);
+        index.withIds(transaction, ids).forEach(this::remember);
         // A snapshot's end removes what the snapshot lacks, so its groups need not be looked up.
         index.ofGroups(
                         transaction,
@@ -90,9 +93,10 @@ final class TableWriter {
                                 .mapToObj(groups::get)
                                 .toList())
                 .forEach(this::remember);
-        stored.addAll(entries.keySet());
+        entries.forEach((id, entry) -> stored.put(id, entry.copies()));
         for (int i = 0; i < steps.size(); i++) {
-            apply(steps.get(i), groups.get(i), row -> requireNonNull(located.get(row)));
+            Map<Row, Located> rows = located.get(i);
+            apply(steps.get(i), groups.get(i), row -> requireNonNull(rows.get(row)));
         }
         write();
         Step last = steps.get(steps.size() - 1);
@@ -112,64 +116,81 @@ final class TableWriter {
 
     private void apply(Step step, Value group, Function<Row, Located> located) throws SQLException {
         Change change = step.event().change();
+        List<Located> current = change.currentRows().stream().map(located).toList();
+        if (keyed
+                && current.size() > 1
+                && current.stream().map(Located::id).distinct().count() < current.size()) {
+            throw new Refusal("Two of its rows have the same key; check changeDetector.keyColumns");
+        }
         if (replaces(step)) {
-            var copies = new LinkedHashMap<Located, Integer>();
-            change.currentRows().forEach(row -> copies.merge(located.apply(row), 1, Integer::sum));
-            Set<Value> kept = copies.keySet().stream().map(Located::id).collect(Collectors.toSet());
-            List.copyOf(idsOfGroup.getOrDefault(group, Set.of())).stream()
-                    .filter(id -> !kept.contains(id))
-                    .forEach(id -> remove(id, group, step, Integer.MAX_VALUE));
-            requireDistinctKeys(kept.size(), change);
-            Set<Row> unchanged = change.rows().stream()
-                    .filter(RowChange.Unchanged.class::isInstance)
-                    .map(RowChange::latest)
-                    .collect(Collectors.toSet());
-            for (Map.Entry<Located, Integer> row : copies.entrySet()) {
-                RowIndex.Entry held = entries.get(row.getKey().id());
-                if (held == null
-                        || held.copies() != row.getValue()
-                        || !held.group().equals(group)
-                        || !unchanged.contains(row.getKey().row())) {
-                    put(row.getKey(), group, step, row.getValue());
-                }
-            }
+            replaceGroup(step, group, current);
             return;
         }
-        requireDistinctKeys(
-                change.currentRows().stream()
-                        .map(located)
-                        .map(Located::id)
-                        .distinct()
-                        .count(),
-                change);
         for (RowChange row : change.rows()) {
-            if (!(row instanceof RowChange.Unchanged) && admits(row)) {
-                Optional<Located> now = row.after().map(located);
-                row.before()
-                        .map(located)
-                        .filter(old ->
-                                !keyed || now.isEmpty() || !now.get().id().equals(old.id()))
-                        .ifPresent(old -> remove(old.id(), group, step, 1));
-                if (now.isPresent()) {
-                    RowIndex.Entry held = entries.get(now.get().id());
-                    put(
-                            now.get(),
-                            group,
-                            step,
-                            keyed || held == null || held.stamp() < step.snapshotStart() ? 1 : held.copies() + 1);
-                }
+            if (!(row instanceof RowChange.Unchanged)) {
+                applyRow(row, step, group, located);
             }
         }
     }
 
-    private void requireDistinctKeys(long keys, Change change) throws Refusal {
-        if (keyed
-                && keys
-                        < change.rows().stream()
-                                .filter(row -> row.after().isPresent())
-                                .count()) {
-            throw new Refusal("Two of its rows have the same key; check changeDetector.keyColumns");
+    private void replaceGroup(Step step, Value group, List<Located> current) throws Refusal {
+        var copies = new LinkedHashMap<Located, Integer>();
+        current.forEach(row -> copies.merge(row, 1, Integer::sum));
+        Set<Value> kept = current.stream().map(Located::id).collect(Collectors.toSet());
+        List.copyOf(idsOfGroup.getOrDefault(group, Set.of())).stream()
+                .filter(id -> !kept.contains(id))
+                .forEach(id -> remove(id, group, step, Integer.MAX_VALUE));
+        Set<Row> unchanged = step.event().change().rows().stream()
+                .filter(RowChange.Unchanged.class::isInstance)
+                .map(RowChange::latest)
+                .collect(Collectors.toSet());
+        for (Map.Entry<Located, Integer> row : copies.entrySet()) {
+            RowIndex.Entry held = entries.get(row.getKey().id());
+            if (held == null
+                    || held.copies() != row.getValue()
+                    || !held.group().equals(group)
+                    || !unchanged.contains(row.getKey().row())) {
+                put(row.getKey(), group, step, row.getValue());
+            }
         }
+    }
+
+    /** Filters are told what the change is to the target: a row that it has is updated, and one that it lacks inserted. */
+    private void applyRow(RowChange row, Step step, Value group, Function<Row, Located> located) throws SQLException {
+        Optional<Located> old = row.before().map(located);
+        Optional<Located> now = row.after().map(located);
+        boolean inSnapshot = step.event().is(Event.Flag.SNAPSHOT);
+        Optional<RowIndex.Entry> held = old.or(() -> now.filter(unused -> keyed || inSnapshot))
+                .map(Located::id)
+                .map(entries::get)
+                .filter(entry -> entry.copies() > 0);
+        RowChange atTarget = now.isEmpty()
+                ? row
+                : held.isEmpty()
+                        ? new RowChange.Added(row.latest())
+                        : new RowChange.Updated(row.before().orElse(row.latest()), row.latest());
+        if (!admits(atTarget)) {
+            if (inSnapshot && held.isPresent()) {
+                spare(held.get(), step.stamp());
+            }
+            return;
+        }
+        old.filter(before -> !keyed || now.isEmpty() || !now.get().id().equals(before.id()))
+                .ifPresent(before -> remove(before.id(), group, step, 1));
+        if (now.isPresent()) {
+            RowIndex.Entry equal = entries.get(now.get().id());
+            put(
+                    now.get(),
+                    group,
+                    step,
+                    keyed || equal == null || equal.stamp() < step.snapshotStart() ? 1 : equal.copies() + 1);
+        }
+    }
+
+    /** Leaves a row as it is, and keeps the snapshot's end from removing it. */
+    private void spare(RowIndex.Entry entry, long stamp) throws SQLException {
+        remember(entry.with(stamp, entry.copies()));
+        index.put(transaction, List.of(entry.with(stamp, entry.copies())));
     }
 
     private boolean admits(RowChange row) throws SQLException {
@@ -198,13 +219,14 @@ final class TableWriter {
     private void remove(Value id, Value group, Step step, int copies) {
         RowIndex.Entry held = entries.get(id);
         if (held != null && held.group().equals(group) && held.stamp() <= step.stamp()) {
-            remember(new RowIndex.Entry(
-                    id, group, feed, held.stamp(), Math.max(0, held.copies() - copies), held.locator()));
+            remember(held.with(held.stamp(), Math.max(0, held.copies() - copies)));
             touch(
                     id,
-                    Row.of(model.stream()
-                            .map(column -> held.example().getOrDefault(column.name(), Value.NULL))
-                            .toList()));
+                    keyed
+                            ? Row.EMPTY
+                            : Row.of(model.stream()
+                                    .map(column -> held.example().getOrDefault(column.name(), Value.NULL))
+                                    .toList()));
         }
     }
 
@@ -218,7 +240,7 @@ final class TableWriter {
         unwritten.put(id, row);
     }
 
-    /** Without a key, equal rows cannot be told apart: all are deleted, and as many as remain inserted. */
+    /** Without a key, equal rows cannot be told apart: the group's are deleted, and as many as remain inserted. */
     private void write() throws SQLException {
         List<RowIndex.Entry> touched = unwritten.keySet().stream()
                 .map(id -> requireNonNull(entries.get(id)))
@@ -238,7 +260,8 @@ final class TableWriter {
                 transaction,
                 (keyed ? gone : touched)
                         .stream()
-                                .filter(entry -> keyed || stored.contains(entry.id()))
+                                .map(entry -> entry.with(0, stored.getOrDefault(entry.id(), 0)))
+                                .filter(entry -> keyed || entry.copies() > 0)
                                 .map(this::example)
                                 .toList());
         if (keyed) {
@@ -248,34 +271,50 @@ final class TableWriter {
         }
         index.remove(transaction, gone);
         index.put(transaction, present);
-        present.forEach(entry -> stored.add(entry.id()));
+        touched.forEach(entry -> stored.put(entry.id(), entry.copies()));
         unwritten.clear();
     }
 
     private void sweep(long snapshotStart) throws SQLException {
+        boolean judged = filters.stream().anyMatch(filter -> filter.judgesKind("D"));
         List<RowIndex.Entry> stale;
         do {
             stale = index.someBefore(transaction, feed, snapshotStart, SWEEP_SIZE);
-            table.delete(transaction, stale.stream().map(this::example).toList());
-            index.remove(transaction, stale);
+            if (!judged) {
+                delete(stale);
+                continue;
+            }
+            for (RowIndex.Entry entry : stale) {
+                Optional<Row> row = table.find(transaction, example(entry));
+                if (row.isEmpty() || admits(new RowChange.Removed(row.get()))) {
+                    delete(List.of(entry));
+                } else {
+                    spare(entry, snapshotStart);
+                }
+            }
         } while (stale.size() == SWEEP_SIZE);
     }
 
+    private void delete(List<RowIndex.Entry> stale) throws SQLException {
+        table.delete(transaction, stale.stream().map(this::example).toList());
+        index.remove(transaction, stale);
+    }
+
     /** A row that was written under another model has NULL in the identifying columns that came later. */
-    private Map<String, Value> example(RowIndex.Entry entry) {
+    private TargetTable.Example example(RowIndex.Entry entry) {
         Map<String, Value> example = entry.example();
         model.stream()
                 .filter(column -> !keyed || column.key())
                 .filter(column -> example.keySet().stream().noneMatch(column.name()::equalsIgnoreCase))
                 .forEach(column -> example.put(column.name(), Value.NULL));
-        return example;
+        return new TargetTable.Example(example, keyed ? 0 : entry.copies());
     }
 
-    /** NULLs are left out of a keyless row's name, so that it keeps its name when a column is added. */
-    private Located locate(Row row) {
+    /** A keyless row is named within its group, and without its NULLs, so that it keeps its name when a column is added. */
+    private Located locate(Row row, Value group) {
         List<Value> values = row.values();
         var locator = new Packer();
-        var identity = new Packer();
+        var identity = new Packer().cell(keyed ? Value.NULL : group);
         for (int i = 0; i < values.size(); i++) {
             if (!keyed || model.get(i).key()) {
                 locator.textCell(model.get(i).name()).cell(values.get(i));

@@ -3,11 +3,11 @@ package io.tablewatch.publisher;
 import static java.util.Objects.requireNonNull;
 
 import io.tablewatch.config.Failure;
-import io.tablewatch.event.Change;
 import io.tablewatch.event.Command;
 import io.tablewatch.event.Destination;
 import io.tablewatch.event.Message;
 import io.tablewatch.event.xml.BatchWriter;
+import io.tablewatch.event.xml.XmlWriter;
 import io.tablewatch.state.Batch;
 import io.tablewatch.state.Outbox;
 import io.tablewatch.state.Parcel;
@@ -21,7 +21,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,7 +36,7 @@ public final class Publisher {
     private final Topics topics;
     private final Sink sink;
     private final Map<String, Outlet> outlets = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    private final Map<Publication, Function<Change, String>> renderers = new HashMap<>();
+    private final Map<Publication, Optional<XmlWriter>> writers = new HashMap<>();
     private @Nullable BatchWriter batchWriter;
 
     /** @param outlets by watch; the outbox must hold the messages of no others */
@@ -105,7 +104,15 @@ public final class Publisher {
         Set<Command> erasing = outlet.publication().erasing();
         var lastWord = new HashMap<String, Boolean>();
         var rows = new AtomicLong();
-        sink.send(batch.channel(), batch.token(), send -> {
+        Optional<XmlWriter> writer = writers.computeIfAbsent(outlet.publication(), Publication::newWriter);
+        sink.send(batch.channel(), batch.token(), toSink -> {
+            Consumer<Sink.Copy> send = copy -> {
+                copy.properties().put("_batch", batch.token());
+                toSink.accept(copy);
+            };
+            Optional<Collector> collector = writer.filter(
+                            unused -> outlet.publication().maxCollected() > 1)
+                    .map(xml -> new Collector(outlet.publication(), xml, send));
             for (Message message : batch.messages()) {
                 Destination first = message.destinations().get(0);
                 rows.addAndGet(Math.max(1, message.change().rows().size()));
@@ -113,10 +120,19 @@ public final class Publisher {
                     lastWord.put(
                             first.address(), erasing.contains(message.change().command()));
                 }
-                if (first.kind() != Destination.Kind.AUDIT) {
-                    copy(message, render(message, outlet.publication()), batch.token(), send);
+                if (first.kind() == Destination.Kind.BATCH_XML) {
+                    copy(message, renderBatch(message), send);
+                } else if (first.kind() != Destination.Kind.AUDIT) {
+                    collector.ifPresentOrElse(
+                            collecting -> collecting.add(message),
+                            () -> copy(
+                                    message,
+                                    writer.map(xml -> xml.write(message.change()))
+                                            .orElse(""),
+                                    send));
                 }
             }
+            collector.ifPresent(Collector::flush);
         });
         if (!lastWord.isEmpty()) {
             topics.markForErasure(lastWord);
@@ -126,20 +142,13 @@ public final class Publisher {
     }
 
     /** The body is rendered once, however many nodes get it. */
-    private static void copy(Message message, String body, String batch, Consumer<Sink.Copy> send) {
+    private static void copy(Message message, String body, Consumer<Sink.Copy> send) {
         for (Destination destination : message.destinations()) {
-            Map<String, Object> properties = message.properties(destination);
-            properties.put("_batch", batch);
-            send.accept(new Sink.Copy(destination, properties, body));
+            send.accept(new Sink.Copy(destination, message.properties(destination), body));
         }
     }
 
-    private String render(Message message, Publication publication) {
-        if (message.destinations().get(0).kind() != Destination.Kind.BATCH_XML) {
-            return renderers
-                    .computeIfAbsent(publication, Publication::newRenderer)
-                    .apply(message.change());
-        }
+    private String renderBatch(Message message) {
         if (batchWriter == null) {
             batchWriter = new BatchWriter();
         }

@@ -70,6 +70,17 @@ public final class PublisherKeys {
             "true",
             "`false` leaves the `colname` elements out, except from CREATE and ALTER.");
 
+    public static final Key<Integer> MAX_COLLECTED = ofWatch(
+            "dbWatcher.maxCollectedStatements",
+            Parser.number(0, Subscriber.MAX_PER_COMMIT),
+            "0",
+            "Above 1, a message carries up to this many events for one destination, inside an `events` element.");
+    public static final Key<Long> MAX_COLLECTED_SIZE = ofWatch(
+            "dbWatcher.maxMessageSize",
+            Parser.size(),
+            "40KB",
+            "Such a message takes no further event once it has this many characters. Artemis is much slower from 50,000.");
+
     public static final Key<String> CHANNEL =
             ofWatch("channel", Parser.text(), Channel.DEFAULT, "The channel on which the watch's messages are sent.");
     public static final Key<Integer> CHANNEL_ORDER = ofMember(
@@ -111,6 +122,8 @@ public final class PublisherKeys {
             CONVERTER,
             ROOT_NAME,
             ADD_META,
+            MAX_COLLECTED,
+            MAX_COLLECTED_SIZE,
             CHANNEL,
             CHANNEL_ORDER,
             CHANNEL_ENABLED,

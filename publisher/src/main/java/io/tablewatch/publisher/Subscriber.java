@@ -19,13 +19,17 @@ import java.util.stream.Stream;
 import org.apache.activemq.artemis.api.core.ActiveMQException;
 import org.apache.activemq.artemis.api.core.RoutingType;
 import org.apache.activemq.artemis.api.core.SimpleString;
+import org.apache.activemq.artemis.api.core.client.ClientMessage;
 import org.apache.activemq.artemis.api.core.client.ClientSession;
+import org.apache.activemq.artemis.api.jms.ActiveMQJMSConstants;
 import org.apache.activemq.artemis.jms.client.ActiveMQDestination;
+import org.apache.activemq.artemis.jms.client.ActiveMQMessage;
 import org.apache.activemq.artemis.jms.client.ActiveMQSession;
 import org.jspecify.annotations.Nullable;
 
 /** Receives messages over JMS. After a {@link Failure}, the next call connects again. Not thread-safe. */
 public final class Subscriber implements AutoCloseable {
+    /** Messages are taken until they have this many events; since each has at most as many, a commit covers under twice that. */
     public static final int MAX_PER_COMMIT = 1_000;
 
     @FunctionalInterface
@@ -106,7 +110,7 @@ public final class Subscriber implements AutoCloseable {
             if (clientId.isPresent()) {
                 link.connection().setClientID(clientId.get());
             }
-            Session session = link.connection().createSession(Session.SESSION_TRANSACTED);
+            Session session = link.connection().createSession(ActiveMQJMSConstants.INDIVIDUAL_ACKNOWLEDGE);
             MessageConsumer consumer = joining.join(session);
             link.connection().start();
             joined = new Joined(link, session, consumer);
@@ -117,30 +121,58 @@ public final class Subscriber implements AutoCloseable {
         }
     }
 
-    /** Waits for a message, hands over all that are there up to a limit, and only then acknowledges them. Returns their number. */
-    public int receive(Duration wait, long limit, Consumer<List<Envelope>> handler) {
+    /** Messages that come again unless they, or later ones, are acknowledged before the subscriber is closed. */
+    public record Taken(List<Envelope> messages, Runnable acknowledgement) {}
+
+    /** Waits for a message, and takes all that are there up to a limit. */
+    public Taken take(Duration wait, long limit) {
         open();
         Joined current = requireNonNull(joined);
         try {
             var received = new ArrayList<Envelope>();
+            int events = 0;
+            Runnable acknowledgement = () -> {};
             Message message = current.consumer().receive(Math.max(1, wait.toMillis()));
             while (message != null) {
-                received.add(envelope(message));
-                message = received.size() < Math.min(limit, MAX_PER_COMMIT)
+                Envelope envelope = envelope(message);
+                received.add(envelope);
+                events += envelope.properties().get("_count") instanceof Integer count ? count : 1;
+                ClientMessage last = ((ActiveMQMessage) message).getCoreMessage();
+                acknowledgement = () -> acknowledgeUpTo(last, current);
+                message = received.size() < limit && events < MAX_PER_COMMIT
                         ? current.consumer().receive(1)
                         : null;
             }
-            if (!received.isEmpty()) {
-                handler.accept(received);
-                current.session().commit();
-            }
-            return received.size();
+            return new Taken(received, acknowledgement);
         } catch (JMSException e) {
             close();
             throw broker.failure("Receiving", e);
+        }
+    }
+
+    /** Hands over what {@link #take} gives, and only then acknowledges it. Returns the number of messages. */
+    public int receive(Duration wait, long limit, Consumer<List<Envelope>> handler) {
+        Taken taken = take(wait, limit);
+        try {
+            if (!taken.messages().isEmpty()) {
+                handler.accept(taken.messages());
+            }
         } catch (RuntimeException e) {
             close(); // So that they come again.
             throw e;
+        }
+        taken.acknowledgement().run();
+        return taken.messages().size();
+    }
+
+    /** JMS can acknowledge all that was received, or one message; Artemis' own client all up to one, in a transaction. */
+    private void acknowledgeUpTo(ClientMessage last, Joined from) {
+        try {
+            last.acknowledge();
+            ((ActiveMQSession) from.session()).getCoreSession().commit();
+        } catch (ActiveMQException e) {
+            close();
+            throw broker.failure("Acknowledging", e);
         }
     }
 

@@ -12,6 +12,7 @@ var $map = $hidden({}, {
   put(name, value) { this[name] = value; },
   putAll(other) { Object.assign(this, other); },
   remove(name) { delete this[name]; },
+  keySet() { return Object.keys(this); },
   containsKey(name) { return this[name] !== undefined; },
 });
 
@@ -39,7 +40,7 @@ var DateUtil = {
     if (isNaN(date)) throw new RangeError('DateUtil.parse takes dates such as 2024-03-31 02:30:00');
     return DateUtil.addHours(date, -(hourOffset || 0));
   },
-  format: (date, pattern) => $host('format', Number(date), pattern || 'yyyy-MM-dd HH:mm:ss'),
+  format: (date, pattern) => (date == null ? null : $host('format', Number(date), pattern || 'yyyy-MM-dd HH:mm:ss')),
   timeStamp2Date: (millis, pattern) => DateUtil.format(millis, pattern),
 };
 Object.entries({ Year: 4, Month: 7, Day: 10, Hour: 13, Minute: 16, Second: 19 }).forEach(([unit, digits]) => {
@@ -115,5 +116,6 @@ function $process(record, before, tableName, eventTime, dryRun) {
   context.eventTime = eventTime;
   context.dryRun = dryRun;
   const result = process(record);
+  if (result === undefined && !/\breturn\b/.test(process)) throw new TypeError('process has no return; end it with: return record');
   return result == null || context.op === 'd' ? [] : Array.isArray(result) ? result : [result];
 }

@@ -36,6 +36,7 @@ public final class Commit {
     private final TreeSet<Long> firstSequences = new TreeSet<>();
 
     private final Packer edits = new Packer();
+    private final Packer scratch = new Packer();
     private final List<ParcelCodec.Writer> parcels = new ArrayList<>();
     private long parcelBytes;
     private long sequence;
@@ -60,7 +61,7 @@ public final class Commit {
 
     public void put(StoredGroup group) {
         edited = true;
-        SnapshotTable.put(group, edits);
+        SnapshotTable.put(group, edits, scratch);
         writeChunkIfFull();
     }
 

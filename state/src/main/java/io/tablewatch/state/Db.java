@@ -59,6 +59,19 @@ final class Db implements AutoCloseable {
         });
     }
 
+    /** A transaction that a power cut may undo, as a whole, until the next {@link #write} has returned. */
+    void writeUnsynced(HandleConsumer<SQLException> work) {
+        read(open -> {
+            open.execute("PRAGMA synchronous = NORMAL");
+            try {
+                open.useTransaction(work);
+            } finally {
+                open.execute("PRAGMA synchronous = FULL");
+            }
+            return true;
+        });
+    }
+
     @Override
     public void close() {
         read(open -> {

@@ -54,7 +54,8 @@ public final class Outbox {
 
     /** @param followUp whether the parcels that this completes must stay for {@link #nextSent} */
     public void acknowledge(Batch batch, boolean followUp) {
-        db.write(handle -> {
+        // If a power cut undoes this, the batch is sent again as it was, and the broker knows it.
+        db.writeUnsynced(handle -> {
             Entry entry = nextUnsent(0).orElseThrow();
             for (int left = batch.size(); ; entry = nextOfWatch(entry)) {
                 int taken = Math.min(left, entry.messages() - entry.sent());

@@ -1,18 +1,37 @@
 package io.tablewatch.state;
 
 import io.tablewatch.event.Packer;
-import io.tablewatch.event.Row;
 import io.tablewatch.event.Unpacker;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.jdbi.v3.core.Handle;
 
-/** The groups of one watch in the table {@code snapshot}. Plain JDBC, because these loops run once per group. */
+/** The groups of one watch, in pages of neighbouring slots. Plain JDBC, because these loops run once per group. */
 final class SnapshotTable {
+    private static final int PAGE = 16;
+    private static final int MAX_INLINE_BYTES = 4 << 10;
     private static final int MAX_READ_BYTES = 4 << 20;
+    private static final byte[] NONE = {};
+    private static final String SELECT_PAGE = "SELECT heads, contents FROM snapshot WHERE id = ?";
+
+    /** A free slot has an empty head. A group with an empty content is in {@code large_group}. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    private record Page(byte[][] heads, byte[][] contents) {
+        Page() {
+            this(new byte[PAGE][], new byte[PAGE][]);
+        }
+
+        boolean isLarge(int i) {
+            return heads[i].length > 0 && contents[i].length == 0;
+        }
+    }
 
     private final long firstId;
     private final long lastId;
@@ -23,105 +42,168 @@ final class SnapshotTable {
     }
 
     /** Packs an edit for {@link #apply}. */
-    static void put(StoredGroup group, Packer edits) {
-        edits.number(group.slot())
-                .number(group.count())
-                .number(group.digest().high())
-                .number(group.digest().low())
-                .row(group.key())
-                .block(group.packedRows())
-                .block(group.notes());
+    static void put(StoredGroup group, Packer edits, Packer scratch) {
+        scratch.clear();
+        scratch.number(group.count())
+                .fixed(group.digest().high())
+                .fixed(group.digest().low())
+                .row(group.key());
+        edits.number(group.slot()).block(scratch.array(), 0, scratch.size());
+        scratch.clear();
+        scratch.block(group.notes());
+        edits.number((long) scratch.size() + group.packedRows().length)
+                .raw(scratch.array(), 0, scratch.size())
+                .raw(group.packedRows(), 0, group.packedRows().length);
     }
 
     static void remove(int slot, Packer edits) {
-        edits.number(slot).number(0);
+        edits.number(slot).block(NONE).block(NONE);
     }
 
     /** No slot may occur twice. */
     void apply(Handle handle, byte[] packedEdits) throws SQLException {
+        var edited = new TreeMap<Integer, Page>();
+        Page page = new Page();
+        int first = -1;
+        for (var edits = new Unpacker(packedEdits); edits.hasMore(); ) {
+            int slot = edits.smallNumber();
+            if (slot - slot % PAGE != first) {
+                first = slot - slot % PAGE;
+                page = edited.computeIfAbsent(first, unused -> new Page());
+            }
+            page.heads[slot % PAGE] = edits.block();
+            page.contents[slot % PAGE] = edits.block();
+        }
         Connection connection = handle.getConnection();
-        try (var put = connection.prepareStatement("""
-                        INSERT INTO snapshot (id, row_count, digest_high, digest_low, group_key, content, notes)
-                        VALUES (?, ?, ?, ?, ?, ?, ?)
-                        ON CONFLICT (id) DO UPDATE SET row_count = excluded.row_count, content = excluded.content,
-                            digest_high = excluded.digest_high, digest_low = excluded.digest_low,
-                            notes = excluded.notes""");
-                var remove = connection.prepareStatement("DELETE FROM snapshot WHERE id = ?")) {
-            for (var edits = new Unpacker(packedEdits); edits.hasMore(); ) {
-                long id = firstId + edits.number();
-                int count = edits.smallNumber();
-                if (count == 0) {
-                    remove.setLong(1, id);
-                    remove.addBatch();
+        try (var select = connection.prepareStatement(SELECT_PAGE);
+                var put = connection.prepareStatement(
+                        "INSERT INTO snapshot VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE SET heads = excluded.heads, contents = excluded.contents")) {
+            for (Map.Entry<Integer, Page> entry : edited.entrySet()) {
+                long id = firstId + entry.getKey();
+                Page merged = merge(handle, id, readPage(select, id), entry.getValue());
+                if (Arrays.stream(merged.heads).allMatch(head -> head.length == 0)) {
+                    handle.execute("DELETE FROM snapshot WHERE id = ?", id);
                 } else {
                     put.setLong(1, id);
-                    put.setInt(2, count);
-                    put.setLong(3, edits.number());
-                    put.setLong(4, edits.number());
-                    put.setBytes(5, edits.block());
-                    put.setBytes(6, edits.block());
-                    put.setBytes(7, edits.block());
-                    put.addBatch();
+                    put.setBytes(2, join(merged.heads));
+                    put.setBytes(3, join(merged.contents));
+                    put.executeUpdate();
                 }
             }
-            remove.executeBatch();
-            put.executeBatch();
         }
     }
 
     void clear(Handle handle) {
         handle.execute("DELETE FROM snapshot WHERE id BETWEEN ? AND ?", firstId, lastId);
+        handle.execute("DELETE FROM large_group WHERE id BETWEEN ? AND ?", firstId, lastId);
     }
 
-    /** Returns the slot at which to go on, or -1 at the end. */
+    /** Visits about so many groups. Returns the slot at which to go on, or -1 at the end. */
     int visitDigests(Handle handle, int fromSlot, int limit, WatchStore.DigestVisitor visitor) throws SQLException {
-        try (var select = handle.getConnection().prepareStatement("""
-                SELECT id, row_count, digest_high, digest_low, group_key FROM snapshot
-                WHERE id BETWEEN ? AND ? ORDER BY id LIMIT ?""")) {
+        try (var select = handle.getConnection()
+                .prepareStatement("SELECT id, heads FROM snapshot WHERE id BETWEEN ? AND ? ORDER BY id LIMIT ?")) {
             select.setLong(1, firstId + fromSlot);
             select.setLong(2, lastId);
-            select.setInt(3, limit);
-            int next = -1;
+            select.setInt(3, limit / PAGE);
+            int slot = -1;
             try (ResultSet row = select.executeQuery()) {
                 while (row.next()) {
-                    int slot = (int) (row.getLong(1) - firstId);
-                    visitor.visit(slot, key(row), digest(row), row.getInt(2));
-                    next = slot + 1;
+                    slot = (int) (row.getLong(1) - firstId);
+                    for (var heads = new Unpacker(row.getBytes(2)); heads.hasMore(); slot++) {
+                        if (heads.number() > 0) {
+                            int count = heads.smallNumber();
+                            var digest = new StoredGroup.Digest(heads.fixed(), heads.fixed());
+                            visitor.visit(slot, heads.block(), digest, count);
+                        }
+                    }
                 }
             }
-            return next;
+            return slot;
         }
     }
 
     /** Stops early, after at least one group, once it has read a few megabytes. */
     List<StoredGroup> read(Handle handle, List<Integer> slots) throws SQLException {
         var groups = new ArrayList<StoredGroup>();
-        try (var select = handle.getConnection()
-                .prepareStatement(
-                        "SELECT content, row_count, digest_high, digest_low, group_key, notes FROM snapshot WHERE id = ?")) {
+        try (var select = handle.getConnection().prepareStatement(SELECT_PAGE)) {
+            Page page = new Page();
+            int first = -1;
             long bytes = 0;
             for (int i = 0; i < slots.size() && bytes < MAX_READ_BYTES; i++) {
-                select.setLong(1, firstId + slots.get(i));
-                try (ResultSet row = select.executeQuery()) {
-                    if (!row.next()) {
-                        throw new SQLException("A stored group is missing");
-                    }
-                    byte[] content = row.getBytes(1);
-                    groups.add(new StoredGroup(
-                            slots.get(i), key(row), digest(row), row.getInt(2), content, row.getBytes(6)));
-                    bytes += content.length;
+                int slot = slots.get(i);
+                if (slot - slot % PAGE != first) {
+                    first = slot - slot % PAGE;
+                    page = readPage(select, firstId + first);
                 }
+                groups.add(groupOf(handle, page, slot));
+                bytes += groups.get(i).packedRows().length;
             }
         }
         return groups;
     }
 
-    private static Row key(ResultSet row) throws SQLException {
-        byte[] cells = row.getBytes(5);
-        return Row.unpack(cells, 0, cells.length);
+    private StoredGroup groupOf(Handle handle, Page page, int slot) throws SQLException {
+        var head = new Unpacker(page.heads[slot % PAGE]);
+        byte[] content = page.isLarge(slot % PAGE)
+                ? handle.select("SELECT content FROM large_group WHERE id = ?", firstId + slot)
+                        .mapTo(byte[].class)
+                        .findOne()
+                        .orElse(NONE)
+                : page.contents[slot % PAGE];
+        if (content.length == 0) {
+            throw new SQLException("A stored group is missing");
+        }
+        int count = head.smallNumber();
+        var digest = new StoredGroup.Digest(head.fixed(), head.fixed());
+        var in = new Unpacker(content);
+        byte[] notes = in.block();
+        return new StoredGroup(
+                slot, head.row(), digest, count, Arrays.copyOfRange(content, in.position(), content.length), notes);
     }
 
-    private static StoredGroup.Digest digest(ResultSet row) throws SQLException {
-        return new StoredGroup.Digest(row.getLong(3), row.getLong(4));
+    /** Puts the edits, which are null for the other slots, into the stored page. */
+    private static Page merge(Handle handle, long id, Page stored, Page edits) {
+        for (int i = 0; i < PAGE; i++) {
+            if (edits.heads[i] != null) {
+                if (stored.isLarge(i)) {
+                    handle.execute("DELETE FROM large_group WHERE id = ?", id + i);
+                }
+                boolean large = edits.contents[i].length > MAX_INLINE_BYTES;
+                if (large) {
+                    handle.execute("INSERT INTO large_group VALUES (?, ?)", id + i, edits.contents[i]);
+                }
+                stored.heads[i] = edits.heads[i];
+                stored.contents[i] = large ? NONE : edits.contents[i];
+            }
+        }
+        return stored;
+    }
+
+    private static Page readPage(PreparedStatement select, long id) throws SQLException {
+        select.setLong(1, id);
+        try (ResultSet row = select.executeQuery()) {
+            return row.next()
+                    ? new Page(split(row.getBytes(1)), split(row.getBytes(2)))
+                    : new Page(split(NONE), split(NONE));
+        }
+    }
+
+    private static byte[][] split(byte[] joined) {
+        var in = new Unpacker(joined);
+        var blocks = new byte[PAGE][];
+        Arrays.setAll(blocks, i -> in.hasMore() ? in.block() : NONE);
+        return blocks;
+    }
+
+    private static byte[] join(byte[][] blocks) {
+        int size = 0;
+        for (byte[] block : blocks) {
+            size += block.length + Short.BYTES;
+        }
+        var out = new Packer(size);
+        for (byte[] block : blocks) {
+            out.block(block);
+        }
+        return out.toByteArray();
     }
 }

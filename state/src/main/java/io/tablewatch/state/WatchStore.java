@@ -2,7 +2,6 @@ package io.tablewatch.state;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.tablewatch.event.Row;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
@@ -27,7 +26,7 @@ public final class WatchStore {
 
     @FunctionalInterface
     public interface DigestVisitor {
-        void visit(int slot, Row key, StoredGroup.Digest digest, int count);
+        void visit(int slot, byte[] packedKey, StoredGroup.Digest digest, int count);
     }
 
     private final Db db;
@@ -131,7 +130,8 @@ public final class WatchStore {
     /** Writes on another thread, so that the caller can prepare the next chunk. One write is under way at most. */
     void writeBehind(HandleConsumer<SQLException> work) {
         awaitWrite();
-        writing = CompletableFuture.runAsync(() -> db.write(work), task -> new Thread(task, "state-writer").start());
+        writing = CompletableFuture.runAsync(
+                () -> db.writeUnsynced(work), task -> new Thread(task, "state-writer").start());
     }
 
     void awaitWrite() {
@@ -147,7 +147,7 @@ public final class WatchStore {
         for (long chunk : db.read(handle -> handle.select("SELECT id FROM pending WHERE watch = ? ORDER BY id", id)
                 .mapTo(long.class)
                 .list())) {
-            db.write(handle -> {
+            db.writeUnsynced(handle -> {
                 groups.apply(
                         handle,
                         handle.select("SELECT edits FROM pending WHERE id = ?", chunk)

@@ -10,14 +10,16 @@ CREATE TABLE watch (
     state      TEXT    NOT NULL  -- WatchState as JSON
 );
 
+-- Groups are stored sixteen to a row, since a row costs SQLite more than a small group costs us.
 CREATE TABLE snapshot (
-    id          INTEGER PRIMARY KEY, -- the watch in the high 32 bits, the slot in the low
-    row_count   INTEGER NOT NULL,
-    digest_high INTEGER NOT NULL,
-    digest_low  INTEGER NOT NULL,
-    group_key   BLOB    NOT NULL,
-    notes       BLOB    NOT NULL, -- the router's: each row's recipients, and what scripts made of it
-    content     BLOB    NOT NULL
+    id       INTEGER PRIMARY KEY, -- the watch in the high 32 bits, the first slot in the low
+    heads    BLOB    NOT NULL,    -- of each group: row count, digest and key
+    contents BLOB    NOT NULL     -- of each group: its rows and the router's notes, unless they are large
+);
+
+CREATE TABLE large_group (
+    id      INTEGER PRIMARY KEY, -- the watch and the slot
+    content BLOB    NOT NULL
 );
 
 -- What a watch's routing remembers. Apart from the watch, since it is large and rarely changes.

@@ -57,6 +57,10 @@ public abstract sealed class DatabaseServer permits PostgresServer, MariaDbServe
                 });
     }
 
+    public final ProcessHandle process() {
+        return requireNonNull(process).toHandle();
+    }
+
     /** Ends it without waiting for its clients. */
     public void stop() {
         Processes.stop(requireNonNull(process));

@@ -68,6 +68,7 @@ final class Demo {
                     changeDetector.groupColName=airport
                     alertScheduler.pollInterval=100ms
                     broker.port=%s
+                    http.port=off
                     """.formatted(url, free.getLocalPort());
         }
     }

@@ -27,7 +27,7 @@ final class EventText {
         Map<String, Object> properties = message.properties();
         var text = new StringBuilder(printable("%-6s %s%s%s%s%s"
                 .formatted(
-                        properties.getOrDefault("_command", "?"),
+                        properties.getOrDefault("_command", properties.getOrDefault("_count", "?") + " events"),
                         message.topic(),
                         properties.containsKey("_ident") ? "  [" + properties.get("_ident") + "]" : "",
                         properties.containsKey("_part")
@@ -42,12 +42,16 @@ final class EventText {
     }
 
     private static Stream<String> details(String body) {
-        Change change;
+        List<Change> changes;
         try {
-            change = XmlReader.read(body);
+            changes = XmlReader.readAll(body);
         } catch (IllegalArgumentException notOurs) {
             return Stream.of(shortened(body));
         }
+        return changes.stream().flatMap(EventText::details);
+    }
+
+    private static Stream<String> details(Change change) {
         if (change.command() == Command.CREATE || change.command() == Command.ALTER) {
             return Stream.of(change.columns().stream()
                     .map(column -> column.name() + " " + column.type())

@@ -1,5 +1,7 @@
 package io.tablewatch.daemon.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.tablewatch.config.Failure;
 import io.tablewatch.config.Settings;
 import io.tablewatch.daemon.broker.BrokerAccess;
@@ -18,7 +20,9 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -26,6 +30,7 @@ import org.slf4j.LoggerFactory;
 final class Load {
     private static final Logger LOG = LoggerFactory.getLogger(Load.class);
     private static final Duration WAIT = Duration.ofMillis(500);
+    private static final Duration TURN = Duration.ofSeconds(2);
     /** Parked messages are retried for at most about a tenth of the time. */
     private static final int RETRY_PAUSE_FACTOR = 10;
 
@@ -61,14 +66,14 @@ final class Load {
         try (var target = new Target(plan.process(), plan.loadFilters());
                 var subscriber =
                         Subscriber.exclusive(BrokerAccess.of(plan, Logging.SECRETS), names, topic(names.get(0)))) {
-            var loader = new Loader(target, name, Subscriber.MAX_PER_COMMIT);
+            var loader = new Loader(target, name, 4 * Subscriber.MAX_PER_COMMIT);
             var health = new Health("Load", Duration.ofSeconds(10));
             while (!stop.isDone()) {
                 try {
                     if (subscriber.open()) {
                         LOG.info("Loading {} into {}.", name, target);
                     }
-                    int received = subscriber.receive(WAIT, Long.MAX_VALUE, messages -> loader.apply(events(messages)));
+                    int received = load(subscriber, loader);
                     retry(loader, drain && received == 0);
                     health.succeeded();
                     if (drain && received == 0) {
@@ -86,6 +91,44 @@ final class Load {
             return Exit.DONE;
         } catch (Loader.Stopped stopped) {
             throw stopped.failure();
+        }
+    }
+
+    /**
+     * Loads until no message is there, or for a while. One batch is received and parsed while the one before is written,
+     * so at most two are applied and not acknowledged. Returns the number of messages.
+     */
+    private static int load(Subscriber subscriber, Loader loader) {
+        CompletableFuture<Runnable> writing = CompletableFuture.completedFuture(() -> {});
+        try {
+            int received = 0;
+            Subscriber.Taken taken = subscriber.take(WAIT, Long.MAX_VALUE);
+            for (Instant end = Instant.now().plus(TURN);
+                    !taken.messages().isEmpty();
+                    taken = subscriber.take(Duration.ZERO, Long.MAX_VALUE)) {
+                received += taken.messages().size();
+                List<Event> events = events(taken.messages());
+                Runnable written = writing.join();
+                Runnable acknowledgement = taken.acknowledgement();
+                writing = CompletableFuture.supplyAsync(
+                        () -> {
+                            loader.apply(events);
+                            return acknowledgement;
+                        },
+                        work -> new Thread(work, "loader").start());
+                written.run();
+                if (Instant.now().isAfter(end)) {
+                    break;
+                }
+            }
+            writing.join().run();
+            return received;
+        } catch (RuntimeException e) {
+            writing.exceptionally(thrownOrSecondary -> () -> {}).join();
+            subscriber.close(); // So that they come again.
+            throw e instanceof CompletionException
+                    ? ExceptionUtils.asRuntimeException(requireNonNullElse(e.getCause(), e))
+                    : e;
         }
     }
 
@@ -125,7 +168,7 @@ final class Load {
     private static List<Event> events(List<Envelope> messages) {
         return messages.stream()
                 .filter(message -> Event.isOne(message.properties(), message.body()))
-                .map(message -> Event.of(message.properties(), message.body()))
+                .flatMap(message -> Event.of(message.properties(), message.body()).stream())
                 .toList();
     }
 }

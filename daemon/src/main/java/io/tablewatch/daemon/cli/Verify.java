@@ -73,7 +73,7 @@ final class Verify implements Sink {
         target.ifPresent(opened -> copies.forEach(copy -> {
             if (Event.isOne(copy.properties(), copy.body())
                     && copy.destination().name().equals(node.orElse(""))) {
-                compare(Event.of(copy.properties(), copy.body()), opened);
+                Event.of(copy.properties(), copy.body()).forEach(event -> compare(event, opened));
             }
         }));
     }

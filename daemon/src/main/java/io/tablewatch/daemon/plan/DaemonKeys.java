@@ -10,9 +10,10 @@ import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.OptionalInt;
 import org.quartz.CronExpression;
 
-/** The keys for schedules, the post statement and the embedded broker. */
+/** The keys for schedules, the post statement, the embedded broker and HTTP. */
 public final class DaemonKeys {
     public static final Key<Duration> POLL_INTERVAL = ofWatch(
             "alertScheduler.pollInterval",
@@ -64,6 +65,16 @@ public final class DaemonKeys {
     public static final Key<Long> HISTORY_SIZE = ofProcess(
             "broker.history.maxSize", Parser.size(), "1GB", "How much it keeps; the oldest messages go first.");
 
+    public static final Key<String> HTTP_HOST = ofProcess(
+            "http.host", BROKER_HOST.parser(), "127.0.0.1", "The address on which the daemon serves `/metrics`.");
+    public static final Key<OptionalInt> HTTP_PORT = ofProcess(
+            "http.port",
+            text -> text.equalsIgnoreCase("off")
+                    ? OptionalInt.empty()
+                    : OptionalInt.of(BROKER_PORT.parser().parse(text)),
+            "8480",
+            "Its port, or `off`. If the default is taken, the daemon warns and runs without.");
+
     static final List<Key<?>> ALL = List.of(
             POLL_INTERVAL,
             CRON,
@@ -74,7 +85,9 @@ public final class DaemonKeys {
             BROKER_HOST,
             BROKER_PORT,
             HISTORY_AGE,
-            HISTORY_SIZE);
+            HISTORY_SIZE,
+            HTTP_HOST,
+            HTTP_PORT);
 
     private DaemonKeys() {}
 

@@ -32,7 +32,7 @@ public final class Keys {
             .toList();
 
     private static final String POOL = "Remove it: the pool manages itself, within `db.maxInstances`.";
-    private static final String MARK = "Remove it: the MD5 detector needs no timestamp, and sees deletes too.";
+    private static final String MARK = "Use `changeDetector.watermarkColumn`, which sees deletes too.";
     private static final String QOS = "Remove it: messages are always persistent.";
 
     /** The rest of DbWatcher's keys. */
@@ -40,7 +40,7 @@ public final class Keys {
             stock(
                     "changeDetector.class",
                     "MD5ChangeDetector",
-                    "Remove it, and let `changeDetector.detectStatement` select the rows themselves."),
+                    "Remove it, and let `changeDetector.detectStatement` select the rows themselves. For a timestamp, use `changeDetector.watermarkColumn`."),
             stock("dbPool.class", "DbPool", "Remove it: HikariCP is the pool."),
             stock("mom.class", "XmlBlasterPublisher", "Remove it, and name the broker in `mom.url`."),
             stock(
@@ -63,11 +63,6 @@ public final class Keys {
                     "0",
                     "Use `converter.maxMessageSize` and `converter.splitGroups`, which lose no rows."),
             new ForeignKey("charSet", "UTF-?8", "Remove it: a message is Unicode text."),
-            new ForeignKey(
-                    "dbWatcher.maxCollectedStatements",
-                    "0|1",
-                    "Remove it: each group has a message of its own, and many share a transaction."),
-            refused("dbWatcher.maxMessageSize", "Use `converter.maxMessageSize`."),
             refused("mom.publishKey", "Put the topic in `mom.topicName`."),
             new ForeignKey("mom.publishQos", "<qos\\s*/>", QOS),
             new ForeignKey("mom.alertSubscribeQos", "<qos\\s*/>", "Remove it: `mom.alertSubscribeKey` is enough."),
@@ -79,14 +74,10 @@ public final class Keys {
                     "0",
                     "Add `?compressLargeMessage=true` to `mom.url`; the client then unpacks by itself."));
 
-    private static final ForeignKey HTTP =
-            new ForeignKey("http.port", "off", "Remove it: tablewatch opens no HTTP port.");
-
     private Keys() {}
 
     public static ConfigReader reader(Map<String, String> environment, Secrets secrets) {
-        return new ConfigReader(
-                DECLARED, Stream.concat(DBWATCHER.stream(), Stream.of(HTTP)).toList(), environment, secrets);
+        return new ConfigReader(DECLARED, DBWATCHER, environment, secrets);
     }
 
     /** A key that lists classes, of which only DbWatcher's own are accepted. */

@@ -10,6 +10,7 @@ import io.tablewatch.event.Value;
 import io.tablewatch.jdbc.Columns;
 import io.tablewatch.jdbc.Database;
 import io.tablewatch.jdbc.Sql;
+import io.tablewatch.jdbc.TableDefinition;
 import io.tablewatch.jdbc.TargetTable;
 import io.tablewatch.jdbc.Transaction;
 import io.tablewatch.state.Parcel;
@@ -104,8 +105,8 @@ final class AuditTable implements Consumer<Parcel> {
             tables = new Tables(
                     name,
                     model,
-                    TargetTable.ensure(transaction, schema, name, columns),
-                    TargetTable.ensure(transaction, schema, POSITIONS, POSITION_COLUMNS));
+                    new TableDefinition(transaction, schema, name).ensure(columns),
+                    new TableDefinition(transaction, schema, POSITIONS).ensure(POSITION_COLUMNS));
         }
         return tables;
     }

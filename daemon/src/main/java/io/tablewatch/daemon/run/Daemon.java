@@ -28,6 +28,7 @@ public final class Daemon implements AutoCloseable {
     private final Plan plan;
     private final Resources resources;
     private final Engine engine;
+    private final Metrics metrics;
     private final Worker sender;
     private final CompletableFuture<PollScheduler> scheduler = new CompletableFuture<>();
     private final CompletableFuture<Failure> fatalFailure = new CompletableFuture<>();
@@ -37,6 +38,7 @@ public final class Daemon implements AutoCloseable {
         this.plan = plan;
         this.resources = resources;
         engine = resources.add(Engine.open(plan, secrets, stdout));
+        metrics = resources.add(new Metrics(plan));
         connect();
         readNodes();
         engine.embedded().ifPresent(broker -> {
@@ -109,7 +111,8 @@ public final class Daemon implements AutoCloseable {
         }
     }
 
-    private void polled(WatchPlan watch, Outcome outcome, boolean first) {
+    private void polled(WatchPlan watch, Outcome outcome, Duration took, boolean first) {
+        metrics.polled(watch, outcome, took);
         if (!(outcome instanceof Outcome.Completed done) || done.messages() > 0) {
             sender.wake();
         }

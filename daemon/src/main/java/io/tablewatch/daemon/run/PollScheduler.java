@@ -37,7 +37,7 @@ final class PollScheduler implements AutoCloseable {
     @FunctionalInterface
     interface Listener {
         /** @param first whether this is the watch's first poll in this process */
-        void polled(WatchPlan watch, Outcome outcome, boolean first);
+        void polled(WatchPlan watch, Outcome outcome, Duration took, boolean first);
     }
 
     private final Scheduler quartz;
@@ -142,8 +142,9 @@ final class PollScheduler implements AutoCloseable {
             if (stopping && outcome instanceof Outcome.Failed) {
                 return Duration.ZERO;
             }
-            Duration backOff = report.of(outcome, Duration.between(start, Instant.now()));
-            listener.polled(watch, outcome, first);
+            Duration took = Duration.between(start, Instant.now());
+            Duration backOff = report.of(outcome, took);
+            listener.polled(watch, outcome, took, first);
             first = false;
             return outcome instanceof Outcome.Paused ? Duration.ofSeconds(1) : backOff;
         }

@@ -13,6 +13,8 @@ import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamException;
@@ -26,6 +28,7 @@ public final class XmlReader {
 
     private record Described(String text, List<Column> columns) {}
 
+    private static final Pattern COLLECTED = Pattern.compile("<\\?xml[^>]*><events>(<(?!desc>)([^>]+)>)");
     private static final String FIRST_COLNAME = "<colname ";
     private static final String END_OF_DESC = "</desc>";
     private static final ThreadLocal<Described> DESCRIBED =
@@ -71,6 +74,25 @@ public final class XmlReader {
         }
         Document.Cell ident = document.desc.ident;
         return new Change(command, columns, ident == null ? Row.EMPTY : row(List.of(ident)), rows(document));
+    }
+
+    /** The changes in a body of one event, or of several that {@code dbWatcher.maxCollectedStatements} has collected. */
+    public static List<Change> readAll(String xml) {
+        Matcher start = COLLECTED.matcher(xml);
+        if (!start.lookingAt()) {
+            return List.of(read(xml));
+        }
+        String endTag = "</" + start.group(2) + ">";
+        var changes = new ArrayList<Change>();
+        for (int from = start.start(1), to = xml.indexOf(endTag, from); to >= 0; to = xml.indexOf(endTag, from)) {
+            Change change = read(xml.substring(from, to + endTag.length()));
+            changes.add(
+                    changes.isEmpty() || changes.get(0).columns().isEmpty()
+                            ? change
+                            : new Change(change.command(), changes.get(0).columns(), change.group(), change.rows()));
+            from = to + endTag.length();
+        }
+        return changes;
     }
 
     private static Document parse(String xml) {

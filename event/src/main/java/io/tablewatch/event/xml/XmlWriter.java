@@ -25,6 +25,7 @@ public final class XmlWriter {
     private List<Column> columns = List.of();
     private List<String> names = List.of();
     private String colnames = "";
+    private boolean describes;
 
     /** @param describeColumns false leaves {@code colname} out, except from CREATE and ALTER */
     public XmlWriter(String rootName, boolean describeColumns) {
@@ -40,6 +41,25 @@ public final class XmlWriter {
     }
 
     public String write(Change change) {
+        return DECLARATION + described(event(change));
+    }
+
+    /** The body of a message of several events, of which only the first need be {@link #described}. */
+    public static String collected(CharSequence events) {
+        return DECLARATION + "<events>" + events + "</events>";
+    }
+
+    /** The event that was rendered last, with its columns. */
+    public String described(String event) {
+        if (!describes) {
+            return event;
+        }
+        int endOfDesc = event.indexOf(END_OF_DESC);
+        return event.substring(0, endOfDesc) + colnames + event.substring(endOfDesc);
+    }
+
+    /** One element, which does not describe its columns. */
+    public String event(Change change) {
         if (!columns.equals(change.columns())) {
             useColumns(change.columns());
         }
@@ -49,10 +69,8 @@ public final class XmlWriter {
                 change.ident().map(ident -> Document.Cell.of(null, ident)).orElse(null);
         change.rows().forEach(row -> add(row, document));
 
-        String xml = marshal(document);
-        boolean describes = describeColumns || change.command() == Command.CREATE || change.command() == Command.ALTER;
-        int endOfDesc = xml.indexOf(END_OF_DESC);
-        return DECLARATION + xml.substring(0, endOfDesc) + (describes ? colnames : "") + xml.substring(endOfDesc);
+        describes = describeColumns || change.command() == Command.CREATE || change.command() == Command.ALTER;
+        return marshal(document);
     }
 
     private void useColumns(List<Column> others) {

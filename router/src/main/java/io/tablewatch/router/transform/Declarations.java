@@ -6,6 +6,7 @@ import io.tablewatch.event.Column;
 import io.tablewatch.jdbc.ColumnType;
 import io.tablewatch.jdbc.ColumnType.Kind;
 import io.tablewatch.jdbc.Columns;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -61,6 +62,14 @@ final class Declarations {
                                 Objects.equals(call.get("descending"), true),
                                 Objects.equals(call.get("unique"), true)));
         };
+    }
+
+    /** The name by which to declare a field of this type. */
+    static String nameOf(ColumnType type) {
+        return TYPES.keySet().stream()
+                .filter(name -> TYPES.get(name) == type.kind())
+                .max(Comparator.naturalOrder())
+                .orElseThrow();
     }
 
     private static Model added(Model model, String field, ColumnType type, String script) {

@@ -50,7 +50,7 @@ final class ScriptOutput {
         for (Map<String, @Nullable Object> record : records) {
             var values = new ArrayList<>(Collections.nCopies(columns.size(), Value.NULL));
             record.forEach((name, value) -> {
-                int i = positions.computeIfAbsent(name, this::positionOf);
+                int i = positions.computeIfAbsent(name, unused -> positionOf(name, value));
                 if (i >= 0) {
                     boolean untouched = sources[i] >= 0
                             && Objects.deepEquals(
@@ -70,12 +70,12 @@ final class ScriptOutput {
         return rows;
     }
 
-    private int positionOf(String name) {
+    private int positionOf(String name, @Nullable Object value) {
         int position = Columns.find(columns, name);
         if (position < 0 && removed.stream().noneMatch(name::equalsIgnoreCase)) {
             throw failure(
                     "returns the field " + name + ", which its model lacks.",
-                    "addField(tapTable, '" + name + "', 'TapString'), or with another type");
+                    "addField(tapTable, '" + name + "', '" + Declarations.nameOf(ScriptValues.typeOf(value)) + "')");
         }
         return position;
     }

@@ -84,7 +84,12 @@ final class ScriptValues {
             String text = value instanceof Double number
                     ? Cells.plain(number)
                     : value instanceof Moment moment ? spell(moment, type.kind()) : value.toString();
-            return fitted(text, type).map(Value::of);
+            // A number that the script got as a string has more digits than a double.
+            return fitted(text, type)
+                    .filter(fitted -> type.kind() != Kind.DOUBLE
+                            || !(value instanceof String)
+                            || new BigDecimal(fitted).compareTo(new BigDecimal(text)) == 0)
+                    .map(Value::of);
         } catch (NumberFormatException | DateTimeException | ArithmeticException e) {
             return Optional.empty();
         }

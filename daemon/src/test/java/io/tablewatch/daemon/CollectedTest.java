@@ -1,0 +1,72 @@
+package io.tablewatch.daemon;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tablewatch.config.Secrets;
+import io.tablewatch.daemon.plan.Plan;
+import io.tablewatch.event.Change;
+import io.tablewatch.event.Row;
+import io.tablewatch.event.xml.XmlReader;
+import io.tablewatch.loader.Loader;
+import io.tablewatch.loader.Target;
+import io.tablewatch.testkit.DatabaseKind;
+import io.tablewatch.testkit.TestDatabase;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** Many events in one message. */
+class CollectedTest extends ScenarioTest {
+    private Scenario collecting(String... lines) {
+        return on(DatabaseKind.H2)
+                .sql(
+                        "CREATE TABLE t (k INT PRIMARY KEY, v VARCHAR(20))",
+                        "INSERT INTO t SELECT x, '</sql>' FROM SYSTEM_RANGE(1, 7)")
+                .configure("changeDetector.table=t", "dbWatcher.maxCollectedStatements=3", String.join("\n", lines));
+    }
+
+    @Test
+    void messagesCarryTheEventsInOrderAndTheLastEndsTheSnapshot() {
+        List<Received> messages = collecting().poll();
+        assertThat(messages)
+                .map(message -> message.properties().get("_count") + " " + message.has("_snapshotEnd"))
+                .containsExactly("3 false", "3 false", "1 true");
+        assertThat(messages.get(1).xpath("/events/sql[2]/desc/ident")).isEqualTo("5");
+        assertThat(messages.stream().flatMap(message -> XmlReader.readAll(message.body()).stream()))
+                .allSatisfy(change -> assertThat(change.columns().get(0).key()).isTrue())
+                .flatMap(Change::currentRows)
+                .isEqualTo(IntStream.rangeClosed(1, 7)
+                        .mapToObj(k -> Row.ofText("" + k, "</sql>"))
+                        .toList());
+    }
+
+    @Test
+    void aFullMessageTakesNoMore() {
+        assertThat(collecting("dbWatcher.maxMessageSize=10").poll()).hasSize(7);
+    }
+
+    @Test
+    void eachNodeGetsOnlyItsOwn() {
+        var watch = collecting(
+                RoutingTestBase.stores("s1", "s2"), RoutingTestBase.router("bsh", "K < 3 ? \"s1\" : \"s2\""));
+        assertThat(watch.poll())
+                .map(message -> message.node() + " " + message.properties().get("_count"))
+                .containsExactlyInAnyOrder("s1 2", "s2 3", "s2 2");
+    }
+
+    @Test
+    void theLoaderAppliesThem() {
+        TestDatabase database = DatabaseKind.H2.create(directory);
+        var watch = collecting("load.db.url=" + database.ownerUrl());
+        var loader = new Loader(
+                resources.add(new Target(
+                        Plan.read(watch.file, Map.of(), new Secrets()).process(), List.of())),
+                "test",
+                100);
+        loader.apply(LoadTest.events(watch.poll()));
+        loader.apply(LoadTest.events(watch.sql("DELETE FROM t WHERE k < 3", "UPDATE t SET v = NULL WHERE k > 5")
+                .poll()));
+        assertThat(database.query("SELECT * FROM t")).hasSize(5).isEqualTo(watch.database.query("SELECT * FROM t"));
+    }
+}

@@ -1,0 +1,215 @@
+package io.tablewatch.detector;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tablewatch.config.Failure;
+import io.tablewatch.jdbc.Cursor;
+import io.tablewatch.jdbc.Database;
+import io.tablewatch.jdbc.DatabaseKeys;
+import io.tablewatch.jdbc.Isolation;
+import io.tablewatch.jdbc.Screen;
+import io.tablewatch.jdbc.Transaction;
+import io.tablewatch.state.WatchState;
+import java.sql.SQLException;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
+
+/** Lets the server say which buckets of groups differ, while that is sound and cheaper than reading them all. */
+final class Pushdown implements Shortcut {
+    enum Mode {
+        AUTO,
+        ON,
+        OFF
+    }
+
+    private static final Logger LOG = LoggerFactory.getLogger(Pushdown.class);
+
+    /** Below this, its further statements cost more than the rows. */
+    private static final int MIN_ROWS = 10_000;
+
+    /** How far, in plain reads, its cost may run ahead of theirs; and behind, so that good times excuse only so much. */
+    private static final int CREDIT = 3;
+
+    private static final int FIRST_PAUSE = 16;
+    private static final int LONGEST_PAUSE = 4_096;
+
+    /** @param wasQuiet whether no bucket differed */
+    private record Known(GroupMap map, Screen screen, boolean wasQuiet, Instant checked) {}
+
+    private final Watch watch;
+    private final boolean insists;
+    private final Clock clock;
+    private @Nullable Known known;
+    private long plainNanos;
+    private long debtNanos;
+    private long pollsToSkip;
+    private int nextPause = FIRST_PAUSE;
+
+    private Pushdown(Watch watch, boolean insists, Clock clock) {
+        this.watch = watch;
+        this.insists = insists;
+        this.clock = clock;
+    }
+
+    /** By itself it respects a weaker isolation, and the wish for a hash that cannot be crafted. */
+    static Shortcut of(Watch watch, Database database, Clock clock) {
+        Mode mode = watch.settings().get(DetectorKeys.PUSHDOWN);
+        boolean suits = watch.hash() == Hash.MD5
+                && watch.settings()
+                        .find(DatabaseKeys.ISOLATION)
+                        .filter(level -> level != Isolation.REPEATABLE_READ)
+                        .isEmpty();
+        boolean applies = mode != Mode.OFF && database.canScreen(mode == Mode.ON) && (mode == Mode.ON || suits);
+        if (mode == Mode.ON && !applies) {
+            LOG.warn(
+                    "Watch {}: only PostgreSQL and MariaDB have a pushdown, so each poll reads all rows.",
+                    watch.name());
+        }
+        return applies ? new Pushdown(watch, mode == Mode.ON, clock) : NONE;
+    }
+
+    @Override
+    public Optional<Attempt> attempt(Snapshot snapshot, boolean wantsAll) {
+        WatchState state = snapshot.state();
+        Optional<Known> last = Optional.ofNullable(known)
+                .filter(before ->
+                        before.map() == snapshot.map() && !before.screen().isOutgrownBy(state.rows()));
+        known = null;
+        boolean settled = plainNanos > 0
+                && state.phase() == WatchState.Phase.PRESENT
+                && !state.awaitsRelease()
+                && state.parking().groups() == 0;
+        if (!settled || pollsToSkip-- > 0 || (!insists && state.rows() < MIN_ROWS)) {
+            return Optional.empty();
+        }
+        return Optional.of(new Screened(snapshot, last));
+    }
+
+    @Override
+    public void readPlainly(Duration time) {
+        plainNanos = time.toNanos();
+    }
+
+    private void pause() {
+        pollsToSkip = nextPause;
+        nextPause = Math.min(LONGEST_PAUSE, 2 * nextPause);
+        debtNanos = 0;
+    }
+
+    private final class Screened implements Attempt {
+        private final Snapshot snapshot;
+        private final Optional<Known> last;
+        private final Instant now = clock.instant();
+        private final boolean readsAll;
+        private @Nullable Screen screen;
+        private BitSet differing = new BitSet();
+        private long start;
+
+        Screened(Snapshot snapshot, Optional<Known> last) {
+            this.snapshot = snapshot;
+            this.last = last;
+            readsAll = last.filter(before ->
+                            now.isBefore(before.checked().plus(watch.settings().get(DetectorKeys.FULL_SCAN_INTERVAL))))
+                    .isEmpty();
+        }
+
+        @Override
+        public boolean needsSnapshot() {
+            return true;
+        }
+
+        @Override
+        public boolean nests() {
+            return true;
+        }
+
+        @Override
+        public Cursor open(Transaction transaction, String statement, Optional<String> table) throws SQLException {
+            start = System.nanoTime();
+            if (last.isEmpty()) {
+                WatchState.Shape shape = snapshot.state().shape();
+                screen = new Screen(
+                        transaction,
+                        statement,
+                        table,
+                        shape.detected(),
+                        shape.groupColumns(),
+                        snapshot.state().rows());
+                differing = screen.allBuckets();
+            } else {
+                screen = last.get().screen();
+                differing = last.get().wasQuiet() && screen.isUnchanged(transaction)
+                        ? new BitSet()
+                        : screen.differing(transaction);
+            }
+            return screen.fetch(transaction, readsAll ? screen.allBuckets() : differing);
+        }
+
+        @Override
+        public boolean complete(Transaction transaction, Tally tally) throws SQLException {
+            if (!tally.trusted() || !requireNonNull(screen).wasSound(transaction, readsAll || !differing.isEmpty())) {
+                return false;
+            }
+            GroupMap map = snapshot.map();
+            if (!readsAll) {
+                BitSet unread = map.slots();
+                for (int slot = differing.isEmpty() ? -1 : unread.nextSetBit(0);
+                        slot >= 0;
+                        slot = unread.nextSetBit(slot + 1)) {
+                    unread.set(slot, !differing.get(map.tag(slot)));
+                }
+                tally.vouchFor(unread);
+            } else if (IntStream.concat(Arrays.stream(tally.differing()), tally.vanished().stream())
+                    .anyMatch(slot -> !differing.get(map.tag(slot)))) {
+                LOG.warn(
+                        "Watch {}: a full scan found a change that the server's digests did not show, as when a statement's rows depend on its plan. It is sent now, and each poll reads all rows from here on.",
+                        watch.name());
+                pollsToSkip = Long.MAX_VALUE;
+            }
+            account(System.nanoTime() - start);
+            return true;
+        }
+
+        @Override
+        public void stored() {
+            known = new Known(
+                    snapshot.map(),
+                    requireNonNull(screen),
+                    last.isEmpty() || differing.isEmpty(),
+                    readsAll ? now : last.orElseThrow().checked());
+        }
+
+        @Override
+        public void failed(SQLException error) {
+            LOG.atLevel(insists ? Level.WARN : Level.DEBUG)
+                    .log(
+                            "Watch {}: the pushdown failed, so the next {} polls read all rows. {}",
+                            watch.name(),
+                            nextPause,
+                            Failure.reason(error));
+            pause();
+        }
+
+        /** The first plain read of a process is slow, so a full read of its own may correct that. */
+        private void account(long nanos) {
+            plainNanos = readsAll ? Math.min(plainNanos, nanos) : plainNanos;
+            debtNanos = Math.max(-CREDIT * plainNanos, debtNanos + nanos - plainNanos);
+            if (!insists && debtNanos > CREDIT * plainNanos && pollsToSkip <= 0) {
+                LOG.debug(
+                        "Watch {}: the pushdown costs more than it saves, so the next {} polls read all rows.",
+                        watch.name(),
+                        nextPause);
+                pause();
+            }
+        }
+    }
+}

@@ -1,0 +1,51 @@
+package io.tablewatch.detector;
+
+import io.tablewatch.jdbc.Cursor;
+import io.tablewatch.jdbc.Transaction;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Optional;
+
+/**
+ * A way to read less than the whole result. It only chooses which groups are read, each of them whole; MD5 judges those
+ * as in any poll. What it knows holds only while every poll since has been stored in full.
+ */
+interface Shortcut {
+    Shortcut NONE = (snapshot, wantsAll) -> Optional.empty();
+
+    /**
+     * Empty for a plain read. Either way it forgets what it knew, until {@link Attempt#stored}.
+     *
+     * @param wantsAll whether an operator has asked for this poll
+     */
+    Optional<Attempt> attempt(Snapshot snapshot, boolean wantsAll);
+
+    /** Is told how long each plain read took. */
+    default void readPlainly(Duration time) {}
+
+    /** One poll's read. */
+    interface Attempt {
+        /** Whether its statements need one snapshot, and make sure that it is a true one. */
+        boolean needsSnapshot();
+
+        /** Whether it runs the watch's statement inside one of its own. */
+        boolean nests();
+
+        /** @param table the quoted name, if the statement is all of one table */
+        Cursor open(Transaction transaction, String statement, Optional<String> table) throws SQLException;
+
+        /**
+         * Vouches for the groups that were left out. Returns false if the read is void.
+         */
+        boolean complete(Transaction transaction, Tally tally) throws SQLException;
+
+        /** All that it found is now in the snapshot. */
+        void stored();
+
+        /** One of its statements has failed, though a plain read then did not. */
+        void failed(SQLException error);
+    }
+
+    /** The poll must read again, plainly. */
+    final class Voided extends SQLException {}
+}

@@ -1,0 +1,140 @@
+package io.tablewatch.detector;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tablewatch.config.Failure;
+import io.tablewatch.event.Column;
+import io.tablewatch.jdbc.Columns;
+import io.tablewatch.jdbc.Cursor;
+import io.tablewatch.jdbc.Sql;
+import io.tablewatch.jdbc.Subquery;
+import io.tablewatch.jdbc.Transaction;
+import io.tablewatch.state.WatchState;
+import java.sql.SQLException;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Reads only the groups that have a row at or above the highest mark of the poll before. That cannot show deletions,
+ * or commits that come late with an older mark, so a full scan follows on its own schedule.
+ */
+final class Watermark implements Shortcut {
+    private static final Logger LOG = LoggerFactory.getLogger(Watermark.class);
+
+    private record Known(GroupMap map, Sql.Parameter mark, Instant nextFullScan) {}
+
+    private final Watch watch;
+    private final Clock clock;
+    private @Nullable Known known;
+    private String complaint = "";
+
+    Watermark(Watch watch, Clock clock) {
+        this.watch = watch;
+        this.clock = clock;
+    }
+
+    @Override
+    public Optional<Attempt> attempt(Snapshot snapshot, boolean wantsAll) {
+        Optional<Known> last = Optional.ofNullable(known)
+                .filter(before ->
+                        before.map() == snapshot.map() && !before.mark().value().isNull())
+                .filter(before -> !wantsAll
+                        && clock.instant().isBefore(before.nextFullScan())
+                        && !snapshot.state().shape().groupColumns().isEmpty());
+        known = null;
+        return Optional.of(new Marked(snapshot, last));
+    }
+
+    private final class Marked implements Attempt {
+        private final Snapshot snapshot;
+        private final Optional<Known> last;
+        private Sql.@Nullable Parameter mark;
+
+        /** @param last empty for a full scan */
+        Marked(Snapshot snapshot, Optional<Known> last) {
+            this.snapshot = snapshot;
+            this.last = last;
+        }
+
+        @Override
+        public boolean needsSnapshot() {
+            return false;
+        }
+
+        @Override
+        public boolean nests() {
+            return last.isPresent();
+        }
+
+        /** The next mark is taken before the rows, so that none can pass between the two. */
+        @Override
+        public Cursor open(Transaction transaction, String statement, Optional<String> table) throws SQLException {
+            var select = new Subquery(statement);
+            WatchState.Shape shape = snapshot.state().shape();
+            List<Column> columns = last.isPresent() ? shape.detected() : select.describe(transaction);
+            Column column = columns.get(
+                    Columns.require(
+                            columns,
+                            List.of(watch.settings().get(DetectorKeys.WATERMARK_COLUMN)),
+                            watch.settings(),
+                            DetectorKeys.WATERMARK_COLUMN)[0]);
+            String marked = "m." + transaction.catalog().quoted(column.name());
+            mark = new Sql.Parameter(
+                    transaction
+                            .fetch(Sql.of("SELECT MAX(" + marked + ") FROM " + select.as("m")), 0)
+                            .rows()
+                            .get(0)
+                            .get(0),
+                    column);
+            if (last.isEmpty()) {
+                return transaction.query(Sql.of(statement));
+            }
+            // Column by column, which every database can do. It may take in more groups, but each of them whole.
+            var condition = new StringJoiner(" AND ");
+            for (Column key : shape.groupColumns()) {
+                condition.add("q.%1$s IN (SELECT m.%1$s FROM %2$s WHERE %3$s >= ?)"
+                        .formatted(transaction.catalog().quoted(key.name()), select.as("m"), marked));
+            }
+            return transaction.query(new Sql(
+                    select.where(condition.toString(), "", columns, transaction),
+                    Collections.nCopies(shape.groupColumns().size(), last.get().mark())));
+        }
+
+        @Override
+        public boolean complete(Transaction transaction, Tally tally) {
+            if (last.isPresent()) {
+                tally.vouchFor(snapshot.map().slots());
+            }
+            return last.isEmpty() || tally.trusted();
+        }
+
+        @Override
+        public void stored() {
+            known = new Known(
+                    snapshot.map(),
+                    requireNonNull(mark),
+                    last.map(Known::nextFullScan)
+                            .orElseGet(
+                                    () -> clock.instant().plus(watch.settings().get(DetectorKeys.FULL_SCAN_INTERVAL))));
+        }
+
+        @Override
+        public void failed(SQLException error) {
+            String reason = Failure.reason(error).replaceAll("\\(conn=\\d+\\) ", "");
+            if (!reason.equals(complaint)) {
+                LOG.warn(
+                        "Watch {}: reading above the watermark failed, so all rows were read. {}",
+                        watch.name(),
+                        reason);
+            }
+            complaint = reason;
+        }
+    }
+}

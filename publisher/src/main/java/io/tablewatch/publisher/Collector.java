@@ -1,0 +1,83 @@
+package io.tablewatch.publisher;
+
+import io.tablewatch.event.Destination;
+import io.tablewatch.event.Message;
+import io.tablewatch.event.xml.XmlWriter;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** Gathers the events of one batch into messages of several, keeping the order for each node. The same batch gives the same messages. */
+final class Collector {
+    private final Publication publication;
+    private final XmlWriter writer;
+    private final Consumer<Sink.Copy> send;
+    private final Map<String, Open> open = new LinkedHashMap<>();
+
+    Collector(Publication publication, XmlWriter writer, Consumer<Sink.Copy> send) {
+        this.publication = publication;
+        this.writer = writer;
+        this.send = send;
+    }
+
+    void add(Message message) {
+        String event = writer.event(message.change());
+        for (Destination destination : message.destinations()) {
+            Open current = open.get(destination.name());
+            if (current == null || !current.takes(message, destination)) {
+                if (current != null) {
+                    current.close();
+                }
+                current = new Open(message, destination, writer.described(event));
+                open.put(destination.name(), current);
+            } else {
+                current.add(message, event);
+            }
+        }
+    }
+
+    void flush() {
+        open.values().forEach(Open::close);
+        open.clear();
+    }
+
+    private final class Open {
+        private final Destination destination;
+        private final StringBuilder events;
+        private Message last;
+        private int count = 1;
+
+        Open(Message first, Destination destination, String event) {
+            this.destination = destination;
+            this.events = new StringBuilder(event);
+            this.last = first;
+        }
+
+        /** The events of a message share its properties and its columns. */
+        boolean takes(Message next, Destination to) {
+            return count < publication.maxCollected()
+                    && events.length() < publication.maxCollectedSize()
+                    && to.equals(destination)
+                    && !last.endsSnapshotOf().contains(destination.name())
+                    && next.marks().equals(last.marks())
+                    && next.marks().parts() == 1
+                    && next.origin().equals(last.origin())
+                    && next.table().equals(last.table())
+                    && next.change().columns().equals(last.change().columns());
+        }
+
+        void add(Message message, String event) {
+            events.append(event);
+            last = message;
+            count++;
+        }
+
+        void close() {
+            Map<String, Object> properties = last.properties(destination);
+            properties.keySet().removeAll(Set.of("_command", "_ident"));
+            properties.put("_count", count);
+            send.accept(new Sink.Copy(destination, properties, XmlWriter.collected(events)));
+        }
+    }
+}
