@@ -25,7 +25,7 @@ final class GroupMap {
     private final LongPages slots = new LongPages();
     private final LongPages tags = new LongPages();
     private final BitSet used = new BitSet();
-    /** Slot + 1, or 0 for none. */
+    /** 0 for none; else slot + 1, under as many bits of the key's hash as fit, which spare most probes a cache miss. */
     private int[] index = new int[16];
 
     private int size;
@@ -51,8 +51,10 @@ final class GroupMap {
         long high = hasher.high();
         long low = hasher.low() & ~COUNT_MASK;
         for (int i = home(high); index[i] != 0; i = next(i)) {
-            int slot = index[i] - 1;
-            if (field(slot, KEY_HIGH) == high && (field(slot, KEY_LOW_AND_COUNT) & ~COUNT_MASK) == low) {
+            int slot = slotAt(i);
+            if (index[i] == entry(slot, high)
+                    && field(slot, KEY_HIGH) == high
+                    && (field(slot, KEY_LOW_AND_COUNT) & ~COUNT_MASK) == low) {
                 return slot;
             }
         }
@@ -99,11 +101,11 @@ final class GroupMap {
     /** Closes the gap in the index by moving back each entry that had to probe past it. */
     void remove(int slot) {
         int gap = home(field(slot, KEY_HIGH));
-        while (index[gap] != slot + 1) {
+        while (slotAt(gap) != slot) {
             gap = next(gap);
         }
         for (int i = next(gap); index[i] != 0; i = next(i)) {
-            if (distance(home(field(index[i] - 1, KEY_HIGH)), i) >= distance(gap, i)) {
+            if (distance(home(field(slotAt(i), KEY_HIGH)), i) >= distance(gap, i)) {
                 index[gap] = index[i];
                 gap = i;
             }
@@ -122,7 +124,8 @@ final class GroupMap {
 
     /** Gives the slot to the key that was hashed last. */
     private void occupy(int slot) {
-        if (++size > index.length / 4 * 3) {
+        size++;
+        while (Math.max(size, slot + 1) > index.length / 4 * 3) {
             index = new int[2 * index.length];
             used.stream().forEach(this::link);
         }
@@ -137,7 +140,15 @@ final class GroupMap {
         while (index[i] != 0) {
             i = next(i);
         }
-        index[i] = slot + 1;
+        index[i] = entry(slot, field(slot, KEY_HIGH));
+    }
+
+    private int entry(int slot, long keyHigh) {
+        return ((int) (keyHigh >>> Integer.SIZE) & -index.length) | (slot + 1);
+    }
+
+    private int slotAt(int i) {
+        return (index[i] & (index.length - 1)) - 1;
     }
 
     private long field(int slot, int field) {

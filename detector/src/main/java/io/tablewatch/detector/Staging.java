@@ -52,7 +52,7 @@ final class Staging implements AutoCloseable {
         int count = first.map(StoredGroup::count).orElse(0);
         long bytes = 0;
         Row key = Row.EMPTY;
-        var runs = new ArrayDeque<byte[]>();
+        var runs = new ArrayDeque<byte[]>(1);
         for (long next = lastRun.get(slot); next != 0; ) {
             Unpacker run = spool.read(next - 1);
             next = run.number();

@@ -24,6 +24,7 @@ import org.apache.commons.codec.digest.DigestUtils;
 /** Routes the changes of one commit to the watch's topic or its nodes, and to its taps. */
 final class RoutingPass implements Routing.Pass {
     private static final int[] NOWHERE = {};
+    private static final byte[] NO_NOTES = {};
 
     @FunctionalInterface
     private interface EventFor {
@@ -120,7 +121,8 @@ final class RoutingPass implements Routing.Pass {
 
     @Override
     public Routing.Result route(Change change, boolean isEvent, byte[] notes, int[] oldPositions) {
-        List<Notes.Note> stored = Notes.read(notes, oldPositions);
+        boolean hasNotes = routes.topic().isEmpty() || !shapers.isEmpty();
+        List<Notes.Note> stored = hasNotes ? Notes.read(notes, oldPositions) : List.of();
         shapers.forEach(shaper -> shaper.begin(change.rows(), stored));
         dropping = change.command() == Command.DROP;
         int[] placement = NOWHERE;
@@ -142,7 +144,7 @@ final class RoutingPass implements Routing.Pass {
         if (!taps.isEmpty()) {
             admittedChanges(change).forEach(row -> taps.forEach(tap -> tap.add(row)));
         }
-        return new Routing.Result.Routed(notesOf(change, placement));
+        return new Routing.Result.Routed(hasNotes ? notesOf(change, placement) : NO_NOTES);
     }
 
     @Override
@@ -250,9 +252,10 @@ final class RoutingPass implements Routing.Pass {
     private void sendToTopic(Change change, boolean partial) {
         routes.topic().ifPresent(template -> {
             String table = ofTopic().table();
-            String address = template.expand(routes.watch().name(), table, "", change);
-            if (lastTopic.isEmpty() || !lastTopic.get(0).address().equals(address)) {
-                lastTopic = List.of(Destination.topic(address));
+            if (lastTopic.isEmpty() || template.variesByEvent()) {
+                var topic =
+                        List.of(Destination.topic(template.expand(routes.watch().name(), table, "", change)));
+                lastTopic = topic.equals(lastTopic) ? lastTopic : topic;
             }
             out.accept(new Routing.Delivery(lastTopic, table, change, ledger.isNewcomer(Ledger.TOPIC), partial));
         });

@@ -27,6 +27,7 @@ public final class TopicTemplate {
     private final List<String> pieces;
 
     private final List<String> names;
+    private final boolean variesByEvent;
 
     /** @throws IllegalArgumentException if a broker would misread the name, or nodes could share it */
     TopicTemplate(String written, boolean ofNode) {
@@ -38,6 +39,7 @@ public final class TopicTemplate {
         names = IntStream.range(0, pieces.size() / 2)
                 .mapToObj(i -> pieces.get(2 * i + 1).toLowerCase(Locale.ROOT))
                 .toList();
+        variesByEvent = isPerGroup() || names.contains("command");
         require(
                 words("watch", 1).get(0).isFixed(),
                 "Start with a fixed word and a dot, so that data cannot name just any address of the broker.");
@@ -78,6 +80,10 @@ public final class TopicTemplate {
     String subscribedBy(String node) {
         String start = pieces.get(0) + TopicEncoding.of(Value.of(node));
         return isOnePerNode() ? start + pieces.get(2) : start + pieces.get(2).split("\\.", -1)[0] + ".#";
+    }
+
+    boolean variesByEvent() {
+        return variesByEvent;
     }
 
     boolean isOnePerNode() {

@@ -85,7 +85,10 @@ public final class Commit {
             addressee.lastOfSnapshot = sequence;
         }
         if (parcels.isEmpty() || !parcels.get(parcels.size() - 1).accepts(origin)) {
-            parcels.add(new ParcelCodec.Writer(origin, sequence));
+            parcels.add(new ParcelCodec.Writer(
+                    origin,
+                    sequence,
+                    parcels.isEmpty() ? 0 : parcels.get(parcels.size() - 1).size() * 9 / 8));
             firstSequences.add(sequence);
         }
         parcelBytes += parcels.get(parcels.size() - 1).add(addressee, table, change, marks);

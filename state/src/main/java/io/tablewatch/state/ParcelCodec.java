@@ -50,13 +50,15 @@ final class ParcelCodec {
 
     static final class Writer {
         private final Message.Origin origin;
-        private final Packer out = new Packer();
+        private final Packer out;
         private final List<Layout> layouts = new ArrayList<>();
         private final long firstSequence;
         private int addressees;
         private int count;
 
-        Writer(Message.Origin origin, long firstSequence) {
+        /** @param capacity the bytes that it will probably take */
+        Writer(Message.Origin origin, long firstSequence, int capacity) {
+            this.out = new Packer(capacity);
             this.origin = origin;
             this.firstSequence = firstSequence;
             out.string(UUID.randomUUID().toString())
@@ -81,7 +83,7 @@ final class ParcelCodec {
                     .number(marks.part())
                     .number(marks.parts());
 
-            addLayout(new Layout(table, change.columns()));
+            addLayout(table, change.columns());
             out.number(COMMANDS.indexOf(change.command()))
                     .row(change.group())
                     .number(change.rows().size());
@@ -93,6 +95,10 @@ final class ParcelCodec {
             return firstSequence;
         }
 
+        int size() {
+            return out.size();
+        }
+
         int count() {
             return count;
         }
@@ -102,14 +108,16 @@ final class ParcelCodec {
         }
 
         /** The number of the layout, followed by the layout itself the first time. */
-        private void addLayout(Layout layout) {
-            int known = layouts.indexOf(layout);
-            if (known >= 0) {
-                out.number(known);
-            } else {
-                out.number(layouts.size()).string(layout.table()).string(Json.write(layout.columns()));
-                layouts.add(layout);
+        private void addLayout(String table, List<Column> columns) {
+            for (int known = 0; known < layouts.size(); known++) {
+                if (layouts.get(known).table().equals(table)
+                        && layouts.get(known).columns().equals(columns)) {
+                    out.number(known);
+                    return;
+                }
             }
+            out.number(layouts.size()).string(table).string(Json.write(columns));
+            layouts.add(new Layout(table, columns));
         }
 
         /** Likewise. */
