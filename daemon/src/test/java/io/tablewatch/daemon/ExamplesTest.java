@@ -99,7 +99,7 @@ class ExamplesTest extends ScenarioTest {
                 .contains("sourceColumn");
 
         Files.writeString(Path.of(file), Files.readString(Path.of(file)) + "\ntransform.students.sourceColumn=origin");
-        assertThatThrownBy(this::copy).hasMessageContaining("now identified by [stu_id, origin]");
+        assertThatThrownBy(this::copy).hasMessageContaining("unique index on [stu_id, origin]");
         target.execute("DROP TABLE student_merge");
         Stream.of("student1", "student2").forEach(watch -> Cli.run("resend", file, watch));
         copy();
