@@ -26,6 +26,7 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import org.apache.activemq.artemis.jms.client.ActiveMQConnectionFactory;
 import org.apache.commons.io.file.PathUtils;
 import org.apache.commons.lang3.function.Failable;
 
@@ -37,6 +38,13 @@ public final class DeliveryBenchmark {
     private static final int ROUNDS = 3;
     private static final int BATCH = 1_000;
     private static final int COMMITS = 1_000;
+
+    /** What the yardstick sends. Unless it is tuned as ours is, its client has the stock settings. */
+    private enum Bare {
+        BODIES,
+        BODIES_AND_PROPERTIES,
+        BODIES_TUNED
+    }
 
     private DeliveryBenchmark() {}
 
@@ -64,11 +72,12 @@ public final class DeliveryBenchmark {
         Process daemon = start(file, subscriber);
         receive(subscriber, table.rows(), sent::addAll);
         for (int round = 0; round < ROUNDS; round++) {
-            for (boolean withProperties : List.of(false, true)) {
+            for (Bare bare : Bare.values()) {
                 CompletableFuture<?> sending =
-                        CompletableFuture.runAsync(Failable.asRunnable(() -> sendBare(sent, withProperties, broker)));
+                        CompletableFuture.runAsync(Failable.asRunnable(() -> sendBare(sent, bare, broker)));
                 rates.computeIfAbsent(
-                                withProperties ? "bare JMS, bodies and properties" : "bare JMS, bodies alone",
+                                "bare JMS, "
+                                        + bare.name().toLowerCase(Locale.ROOT).replace('_', ' '),
                                 unused -> new ArrayList<>())
                         .add(receive(subscriber, table.rows(), batch -> {}));
                 sending.join();
@@ -163,15 +172,18 @@ public final class DeliveryBenchmark {
         return taken;
     }
 
-    private static void sendBare(List<Envelope> messages, boolean withProperties, ExternalBroker broker)
-            throws JMSException {
-        try (Broker.Link link = WatchedDaemon.access(broker).connect()) {
+    private static void sendBare(List<Envelope> messages, Bare bare, ExternalBroker broker) throws JMSException {
+        try (var stock = new ActiveMQConnectionFactory(broker.url());
+                Broker.Link link = bare == Bare.BODIES_TUNED
+                        ? WatchedDaemon.access(broker).connect()
+                        : new Broker.Link(
+                                stock, stock.createConnection(ExternalBroker.LOGIN, ExternalBroker.PASSWORD))) {
             Session session = link.connection().createSession(Session.SESSION_TRANSACTED);
             MessageProducer producer = session.createProducer(session.createTopic(TOPIC));
             for (int i = 1; i <= messages.size(); i++) {
                 TextMessage message =
                         session.createTextMessage(messages.get(i - 1).body());
-                if (withProperties) {
+                if (bare == Bare.BODIES_AND_PROPERTIES) {
                     messages.get(i - 1).properties().forEach(Failable.asBiConsumer(message::setObjectProperty));
                 }
                 producer.send(message);

@@ -44,9 +44,10 @@ final class PostgresDialect extends Dialect {
     @Override
     Map<String, String> driverProperties(String url, boolean readOnly) {
         return Map.of(
-                // Else the driver turns to binary after five runs, and spells values differently.
+                // Else the driver turns to binary after five runs, and spells values differently. Writers keep their
+                // plans.
                 "prepareThreshold",
-                "0",
+                readOnly ? "0" : "2",
                 "binaryTransfer",
                 "false",
                 // Else a connection goes on describing a column as it was before an ALTER.

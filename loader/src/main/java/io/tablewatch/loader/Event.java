@@ -18,6 +18,16 @@ import java.util.stream.Stream;
 
 /** A message as the loader needs it. */
 public record Event(String id, String watch, String table, String epoch, Set<Flag> flags, Change change) {
+    private static final Map<String, Flag> FLAGS = Map.of(
+            "_snapshot",
+            Flag.SNAPSHOT,
+            "_snapshotEnd",
+            Flag.SNAPSHOT_END,
+            "_partial",
+            Flag.SOME_ROWS,
+            "_part",
+            Flag.SOME_ROWS);
+
     public enum Flag {
         SNAPSHOT,
         SNAPSHOT_END,
@@ -32,20 +42,11 @@ public record Event(String id, String watch, String table, String epoch, Set<Fla
      */
     public static List<Event> of(Map<String, Object> properties, String body) {
         var flags = EnumSet.noneOf(Flag.class);
-        Map.of(
-                        "_snapshot",
-                        Flag.SNAPSHOT,
-                        "_snapshotEnd",
-                        Flag.SNAPSHOT_END,
-                        "_partial",
-                        Flag.SOME_ROWS,
-                        "_part",
-                        Flag.SOME_ROWS)
-                .forEach((name, flag) -> {
-                    if (properties.containsKey(name)) {
-                        flags.add(flag);
-                    }
-                });
+        FLAGS.forEach((name, flag) -> {
+            if (properties.containsKey(name)) {
+                flags.add(flag);
+            }
+        });
         Function<String, String> text = name -> String.valueOf(properties.get(name));
         String watch = text.apply("_watch");
         List<Change> changes = changesOf(watch, body);

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -71,11 +72,11 @@ final class TableWriter {
     /** @param steps of which only the last may end a snapshot */
     void apply(List<Step> steps) throws SQLException {
         var groups = new ArrayList<Value>();
-        var located = new ArrayList<Map<Row, Located>>();
+        var located = new ArrayList<IdentityHashMap<Row, Located>>();
         var ids = new HashSet<Value>();
         for (Step step : steps) {
             Value group = step.event().group();
-            var rows = new HashMap<Row, Located>();
+            var rows = new IdentityHashMap<Row, Located>(2);
             for (RowChange change : step.event().change().rows()) {
                 change.before().ifPresent(row -> rows.put(row, locate(row, group)));
                 change.after().ifPresent(row -> rows.computeIfAbsent(row, unused -> locate(row, group)));
@@ -95,7 +96,7 @@ final class TableWriter {
                 .forEach(this::remember);
         entries.forEach((id, entry) -> stored.put(id, entry.copies()));
         for (int i = 0; i < steps.size(); i++) {
-            Map<Row, Located> rows = located.get(i);
+            IdentityHashMap<Row, Located> rows = located.get(i);
             apply(steps.get(i), groups.get(i), row -> requireNonNull(rows.get(row)));
         }
         write();

@@ -5,8 +5,10 @@ import io.tablewatch.config.Settings;
 import jakarta.jms.Connection;
 import jakarta.jms.JMSException;
 import jakarta.jms.JMSSecurityException;
+import java.util.stream.Stream;
 import org.apache.activemq.artemis.api.core.ActiveMQSecurityException;
 import org.apache.activemq.artemis.api.core.client.ActiveMQClient;
+import org.apache.activemq.artemis.core.remoting.impl.netty.TransportConstants;
 import org.apache.activemq.artemis.jms.client.ActiveMQConnectionFactory;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 
@@ -19,6 +21,12 @@ public record Broker(String url, String login, String password, String whenUnrea
 
     /** Room for a whole batch, so that the broker delivers the next while one is handled. */
     private static final int PREFETCH_BYTES = 8 << 20;
+
+    /** With the default of 64 KB, a sender waits for the broker every few messages. */
+    private static final int SEND_AHEAD_BYTES = 1 << 20;
+
+    /** Lets small packets share a write. A commit, like any call that waits, flushes at once. */
+    private static final long BATCH_DELAY_MS = 50;
 
     public static Broker external(Settings process) {
         return new Broker(
@@ -35,6 +43,14 @@ public record Broker(String url, String login, String password, String whenUnrea
             factory = new ActiveMQConnectionFactory(url);
             if (factory.getConsumerWindowSize() == ActiveMQClient.DEFAULT_CONSUMER_WINDOW_SIZE) {
                 factory.setConsumerWindowSize(PREFETCH_BYTES);
+            }
+            if (factory.getProducerWindowSize() == ActiveMQClient.DEFAULT_PRODUCER_WINDOW_SIZE) {
+                factory.setProducerWindowSize(SEND_AHEAD_BYTES);
+            }
+            if (!url.startsWith("vm:")) {
+                Stream.of(factory.getStaticConnectors())
+                        .forEach(connector ->
+                                connector.getParams().putIfAbsent(TransportConstants.BATCH_DELAY, BATCH_DELAY_MS));
             }
         } catch (RuntimeException e) {
             throw Failure.configuration("mom.url is not an Artemis URL.", "Write it as tcp://host:61616.")

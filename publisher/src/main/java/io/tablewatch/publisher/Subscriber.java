@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.apache.activemq.artemis.api.core.ActiveMQException;
 import org.apache.activemq.artemis.api.core.RoutingType;
 import org.apache.activemq.artemis.api.core.SimpleString;
@@ -25,6 +24,7 @@ import org.apache.activemq.artemis.api.jms.ActiveMQJMSConstants;
 import org.apache.activemq.artemis.jms.client.ActiveMQDestination;
 import org.apache.activemq.artemis.jms.client.ActiveMQMessage;
 import org.apache.activemq.artemis.jms.client.ActiveMQSession;
+import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
 
 /** Receives messages over JMS. After a {@link Failure}, the next call connects again. Not thread-safe. */
@@ -186,10 +186,13 @@ public final class Subscriber implements AutoCloseable {
 
     private static Envelope envelope(Message message) throws JMSException {
         var properties = new TreeMap<String, Object>();
-        for (java.util.Enumeration<?> names = message.getPropertyNames(); names.hasMoreElements(); ) {
-            String name = (String) names.nextElement();
-            if (Stream.of("JMS", "_AMQ", "__AMQ").noneMatch(name::startsWith)) {
-                properties.put(name, message.getObjectProperty(name));
+        // Through JMS, each name would be converted and looked up again.
+        ClientMessage core = ((ActiveMQMessage) message).getCoreMessage();
+        for (SimpleString key : core.getPropertyNames()) {
+            String name = key.toString();
+            Object value = Strings.CS.startsWithAny(name, "JMS", "_AMQ", "__AMQ") ? null : core.getObjectProperty(key);
+            if (value != null) {
+                properties.put(name, value instanceof SimpleString text ? text.toString() : value);
             }
         }
         String topic = message.getJMSDestination() instanceof ActiveMQDestination named ? named.getAddress() : "";

@@ -2,6 +2,8 @@ package io.tablewatch.event.xml;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.ctc.wstx.api.WstxInputProperties;
+import com.ctc.wstx.stax.WstxInputFactory;
 import io.tablewatch.event.Change;
 import io.tablewatch.event.Column;
 import io.tablewatch.event.Command;
@@ -18,6 +20,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamException;
+import javax.xml.stream.XMLStreamReader;
+import org.codehaus.stax2.XMLInputFactory2;
 
 /** Reads a message body, for subscribers. Thread-safe. */
 public final class XmlReader {
@@ -29,6 +33,7 @@ public final class XmlReader {
     private record Described(String text, List<Column> columns) {}
 
     private static final Pattern COLLECTED = Pattern.compile("<\\?xml[^>]*><events>(<(?!desc>)([^>]+)>)");
+    private static final int MAX_DEPTH = 20;
     private static final String FIRST_COLNAME = "<colname ";
     private static final String END_OF_DESC = "</desc>";
     private static final ThreadLocal<Described> DESCRIBED =
@@ -37,7 +42,10 @@ public final class XmlReader {
     private XmlReader() {}
 
     private static Parser newParser() {
-        var factory = XMLInputFactory.newDefaultFactory();
+        var factory = new WstxInputFactory();
+        factory.setProperty(XMLInputFactory2.P_LAZY_PARSING, false);
+        factory.setProperty(XMLInputFactory2.P_INTERN_NS_URIS, true); // Else JAXB interns each name itself.
+        factory.setProperty(WstxInputProperties.P_MAX_ELEMENT_DEPTH, MAX_DEPTH);
         factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
         try {
             return new Parser(factory, Document.CONTEXT.createUnmarshaller());
@@ -56,17 +64,13 @@ public final class XmlReader {
         // Half of a small message describes its columns, mostly as the one before did.
         Described last = DESCRIBED.get();
         int start = xml.indexOf(FIRST_COLNAME);
-        boolean repeats = start >= 0 && xml.startsWith(last.text(), start);
-        Document document = parse(
-                repeats
-                        ? xml.substring(0, start)
-                                + END_OF_DESC
-                                + xml.substring(start + last.text().length())
-                        : xml);
+        int end = start < 0 ? -1 : xml.indexOf(END_OF_DESC, start);
+        String description = end < 0 ? "" : xml.substring(start, end + END_OF_DESC.length());
+        boolean repeats = description.equals(last.text());
+        Document document = parse(repeats ? xml.substring(0, start) + xml.substring(end) : xml);
         List<Column> columns = repeats ? last.columns() : columns(document);
-        int end = xml.indexOf(END_OF_DESC);
-        if (!repeats && start >= 0 && end > start) {
-            DESCRIBED.set(new Described(xml.substring(start, end + END_OF_DESC.length()), columns));
+        if (!repeats && !description.isEmpty()) {
+            DESCRIBED.set(new Described(description, columns));
         }
         Command command = document.desc.command;
         if (command == null) {
@@ -98,10 +102,13 @@ public final class XmlReader {
     private static Document parse(String xml) {
 
         try {
-            return PARSERS.get()
+            XMLStreamReader reader = PARSERS.get().factory().createXMLStreamReader(new StringReader(xml));
+            Document document = PARSERS.get()
                     .unmarshaller()
-                    .unmarshal(PARSERS.get().factory().createXMLStreamReader(new StringReader(xml)), Document.class)
+                    .unmarshal(reader, Document.class)
                     .getValue();
+            reader.close(); // Hands its buffers to the next one.
+            return document;
         } catch (JAXBException | XMLStreamException e) {
             PARSERS.remove();
             throw new IllegalArgumentException("Not a tablewatch message: it is not well-formed XML", e);
