@@ -51,7 +51,7 @@ record Cost(double wall, double clientCpu, double serverCpu, double bytes) {
                 mean.apply(Cost::bytes));
     }
 
-    /** The bytes of the objects that are left after a full collection. */
+    /** The bytes of the objects that are left after a full collection. Without {@code MarkSweepDeadRatio=0}, garbage counts too. */
     static long liveHeap(ProcessHandle jvm) {
         var jcmd = new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "jcmd").toString(),

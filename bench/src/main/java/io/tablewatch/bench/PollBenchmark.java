@@ -76,7 +76,11 @@ public final class PollBenchmark implements AutoCloseable {
     }
 
     private void run(boolean hasPushdown) throws Exception {
-        Cost plain = camel();
+        // At ten million rows Camel's route exhausts a heap of 6 GB.
+        Cost plain = table.rows() > 1_000_000
+                ? inTurns(() -> table.plainRead(connection)).get(0)
+                : camel();
+        print("plain read", plain, plain);
         String select = "changeDetector.detectStatement=" + SampleTable.SELECT;
         String ourSide = select + "\nchangeDetector.pushdown=off";
         try (var daemon = start(ourSide)) {
@@ -109,7 +113,7 @@ public final class PollBenchmark implements AutoCloseable {
             long idle = Cost.liveHeap(ProcessHandle.current());
             peer.poll(table.rows());
             List<Cost> costs = inTurns(() -> peer.poll(0));
-            print("plain read", costs.get(0), costs.get(0));
+
             print("Camel: quiet", costs.get(1), costs.get(0));
             printHeap("Camel", Cost.liveHeap(ProcessHandle.current()) - idle);
             return costs.get(0);

@@ -44,7 +44,10 @@ final class WatchedDaemon implements AutoCloseable {
                         + "\nhttp.port=" + httpPort);
         var launcher = new ProcessBuilder("./tablewatch", "run", file.toString());
         launcher.environment()
-                .merge("JAVA_OPTS", "-Dtablewatch.log=debug -Xmx" + heap, (own, ours) -> ours + " " + own);
+                .merge(
+                        "JAVA_OPTS",
+                        "-Dtablewatch.log=debug -XX:MarkSweepDeadRatio=0 -Xmx" + heap,
+                        (own, ours) -> ours + " " + own);
         process = Processes.start(launcher);
         log = process.errorReader();
         link = access(broker).connect();

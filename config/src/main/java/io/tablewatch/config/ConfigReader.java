@@ -15,6 +15,7 @@ import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 import org.jspecify.annotations.Nullable;
 
@@ -134,7 +135,9 @@ public final class ConfigReader {
             }
             return Optional.empty();
         } catch (IllegalArgumentException e) {
-            return Optional.of(entry.problem("cannot be \"" + entry.value() + "\".", Failure.reason(e)));
+            return Optional.of(entry.problem(
+                    "cannot be \"" + StringUtils.abbreviate(secrets.hide(entry.value()), 200) + "\".",
+                    Failure.reason(e)));
         }
     }
 

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -108,11 +107,13 @@ public interface Parser<T> {
                         .collect(joining(", ", "Write one of: ", "."))));
     }
 
-    /** Items separated by commas. */
+    /** Items separated by commas that are not in double quotes. */
     static Parser<List<String>> list() {
-        return text().map(text -> Arrays.stream(text.split(","))
-                        .map(String::strip)
-                        .filter(item -> !item.isEmpty())
+        var item = Pattern.compile("(?:\"[^\"]*+\"|[^,])++");
+        return text().map(text -> item.matcher(text)
+                        .results()
+                        .map(found -> found.group().strip())
+                        .filter(found -> !found.isEmpty())
                         .toList())
                 .where(items -> Set.copyOf(items).size() == items.size(), "Name each one once.");
     }

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /** {@code tablewatch} as a process of its own, whose output goes to files. */
 final class DaemonProcess implements AutoCloseable {
@@ -18,10 +19,17 @@ final class DaemonProcess implements AutoCloseable {
     private final Path output;
 
     DaemonProcess(Path directory, String... arguments) {
+        this(directory, List.of("-Xmx256m", "-XX:TieredStopAtLevel=1"), arguments);
+    }
+
+    DaemonProcess(Path directory, List<String> options, String... arguments) {
         log = directory.resolve(UUID.randomUUID() + ".log");
         output = Path.of(log + ".out");
-        process = Processes.start(new ProcessBuilder(
-                        Processes.java(List.of("-Xmx256m", "-XX:TieredStopAtLevel=1"), Main.class.getName(), arguments))
+        process = Processes.start(new ProcessBuilder(Processes.java(
+                        Stream.concat(Stream.of("-XX:+UseSerialGC"), options.stream())
+                                .toList(),
+                        Main.class.getName(),
+                        arguments))
                 .redirectError(log.toFile())
                 .redirectOutput(output.toFile()));
     }
@@ -32,12 +40,21 @@ final class DaemonProcess implements AutoCloseable {
 
     DaemonProcess awaitLog(String text) {
         await().atMost(Duration.ofSeconds(60))
+                .pollInterval(Duration.ofMillis(25))
                 .untilAsserted(() -> assertThat(log()).contains(text));
         return this;
     }
 
     String log() {
         return Processes.read(log);
+    }
+
+    ProcessHandle handle() {
+        return process.toHandle();
+    }
+
+    Path outputFile() {
+        return output;
     }
 
     String output() {

@@ -12,6 +12,7 @@ import jakarta.jms.TextMessage;
 import jakarta.jms.Topic;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.activemq.artemis.jms.client.ActiveMQConnectionFactory;
 
@@ -56,6 +57,16 @@ final class JmsConsumer implements AutoCloseable {
                 .toList();
         context.commit();
         return Received.summaries(messages);
+    }
+
+    /** What is there, after waiting a little for the first. */
+    List<Received> available() {
+        List<Received> messages = Stream.iterate(consumer.receive(20), Objects::nonNull, last -> consumer.receive(1))
+                .limit(2_000)
+                .map(JmsConsumer::received)
+                .toList();
+        context.commit();
+        return messages;
     }
 
     void send(String topic) {

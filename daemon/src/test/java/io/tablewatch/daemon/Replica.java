@@ -3,7 +3,9 @@ package io.tablewatch.daemon;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tablewatch.event.Change;
+import io.tablewatch.event.Column;
 import io.tablewatch.event.Row;
+import io.tablewatch.jdbc.Columns;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -18,6 +20,8 @@ final class Replica {
     private final Set<Object> eventIds = new HashSet<>();
     private final boolean seesEveryMessage;
     private long lastSequence;
+    private List<Column> columns = List.of();
+    private Object epoch = "";
 
     Replica() {
         this(true);
@@ -45,8 +49,18 @@ final class Replica {
         assertThat(eventIds.add(message.properties().get("_eventId")))
                 .as("new event id")
                 .isTrue();
-        assertThat(message.sequence())
-                .isBetween(lastSequence + 1, seesEveryMessage ? lastSequence + 1 : Long.MAX_VALUE);
+        boolean startsAnew =
+                lastSequence > 0 && !epoch.equals(message.properties().get("_epoch"));
+        if (startsAnew) {
+            assertThat(message.has("_snapshot"))
+                    .as("a new epoch starts with a snapshot")
+                    .isTrue();
+            inSnapshot.clear();
+        } else {
+            assertThat(message.sequence())
+                    .isBetween(lastSequence + 1, seesEveryMessage ? lastSequence + 1 : Long.MAX_VALUE);
+        }
+        epoch = message.properties().get("_epoch");
         lastSequence = message.sequence();
         Change change = message.change();
         assertThat(change.command().name()).isEqualTo(message.command());
@@ -65,8 +79,13 @@ final class Replica {
                 }
             }
             case DELETE, DROP -> groups.remove(change.group());
-            case CREATE, ALTER -> {}
+            case ALTER -> {
+                int[] positions = Columns.positionsIn(columns, change.columns());
+                groups.values().forEach(rows -> rows.replaceAll(row -> row.select(positions)));
+            }
+            case CREATE -> {}
         }
+        columns = change.columns();
         if (message.has("_snapshotEnd")) {
             groups.keySet().retainAll(inSnapshot);
             inSnapshot.clear();

@@ -7,7 +7,7 @@ import io.tablewatch.config.Secrets;
 import io.tablewatch.daemon.plan.Plan;
 import io.tablewatch.daemon.run.Engine;
 import io.tablewatch.detector.Outcome;
-import io.tablewatch.testkit.DatabaseKind;
+import io.tablewatch.testkit.Databases;
 import io.tablewatch.testkit.TestDatabase;
 import java.io.ByteArrayOutputStream;
 import java.nio.file.Path;
@@ -25,7 +25,7 @@ final class Scenario implements AutoCloseable {
     private Plan plan;
     private Engine engine;
 
-    Scenario(DatabaseKind kind, Path directory) {
+    Scenario(Databases kind, Path directory) {
         database = kind.create(directory);
         file = directory.resolve("watch.properties");
     }

@@ -1,7 +1,7 @@
 package io.tablewatch.daemon;
 
 import io.tablewatch.daemon.run.Resources;
-import io.tablewatch.testkit.DatabaseKind;
+import io.tablewatch.testkit.Databases;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.io.TempDir;
@@ -13,7 +13,7 @@ abstract class ScenarioTest {
 
     final Resources resources = new Resources();
 
-    Scenario on(DatabaseKind kind) {
+    Scenario on(Databases kind) {
         return resources.add(new Scenario(kind, directory));
     }
 

@@ -4,7 +4,6 @@ import io.tablewatch.config.Failure;
 import io.tablewatch.event.Change;
 import io.tablewatch.event.Column;
 import io.tablewatch.event.Command;
-import io.tablewatch.event.Packer;
 import io.tablewatch.event.Routing;
 import io.tablewatch.event.Row;
 import io.tablewatch.event.RowChange;
@@ -12,9 +11,11 @@ import io.tablewatch.event.RowDiff;
 import io.tablewatch.event.Value;
 import io.tablewatch.jdbc.Columns;
 import io.tablewatch.state.Commit;
+import io.tablewatch.state.PackedRows;
 import io.tablewatch.state.StoredGroup;
 import io.tablewatch.state.WatchState;
 import io.tablewatch.state.WatchStore;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -28,7 +29,7 @@ import java.util.stream.IntStream;
  * needs rows that differ, so another hash, a removed column or an ignored one rewrites the snapshot silently. Moves the
  * map as it goes, which is therefore void unless the commit finishes.
  */
-final class Decision {
+final class Decision implements AutoCloseable {
     private static final int MAX_LISTED = 100;
 
     private final WatchStore store;
@@ -38,7 +39,9 @@ final class Decision {
     private final List<Column> columns;
     private final int[] storedPositions;
     private final RowDiff diff;
+    private final GroupRows unpacked;
     private final List<String> listedAsParked = new ArrayList<>();
+    private String lastReason = "";
     private long parked;
     private long rows;
 
@@ -49,7 +52,9 @@ final class Decision {
             Routing.Pass routing,
             WatchState before,
             List<Column> columns,
-            List<String> ignored) {
+            List<String> ignored,
+            Path scratch) {
+        this.unpacked = new GroupRows(scratch, routing.holdsGroups());
         this.store = store;
         this.map = map;
         this.commit = commit;
@@ -85,11 +90,11 @@ final class Decision {
         for (int slot : slots) {
             Optional<StoredGroup> stored = map.count(slot) > 0 ? Optional.of(known.next()) : Optional.empty();
             StoredGroup detected = tally.found(slot, stored);
-            StoredGroup group = meat.map(fetch -> detected.withRows(fetch.apply(detected.key())))
+            StoredGroup group = meat.map(fetch -> detected.withRows(new PackedRows.Held(fetch.apply(detected.key()))))
                     .orElse(detected);
             RowDiff.Pairs pairs = diff.between(
                     stored.map(this::storedRows).orElse(List.of()),
-                    tally.includesStored(slot) ? padded(group) : group.rows());
+                    tally.includesStored(slot) ? padded(group) : unpacked.of(group, row -> row));
             boolean isEvent = stored.isEmpty()
                     || !pairs.changes().stream().allMatch(RowChange.Unchanged.class::isInstance)
                     || (meat.isPresent()
@@ -110,7 +115,7 @@ final class Decision {
                 commit.remove(group.slot());
                 map.remove(group.slot());
             } else if (dropped) {
-                throw Failure.operation("A DROP cannot be parked: " + listedAsParked.get(0), "Correct the rule.");
+                throw Failure.operation("A DROP cannot be parked: " + lastReason, "Correct the rule.");
             }
         });
     }
@@ -137,6 +142,11 @@ final class Decision {
                         }));
     }
 
+    @Override
+    public void close() {
+        unpacked.close();
+    }
+
     /** The notes on the group's current rows. Empty if it was parked: then it stays as it is stored. */
     private Optional<byte[]> route(
             Command command, Row key, RowDiff.Pairs pairs, boolean isEvent, Optional<StoredGroup> stored) {
@@ -144,20 +154,20 @@ final class Decision {
         var change = new Change(command, columns, key, pairs.changes());
         Routing.Result result = routing.route(
                 change, isEvent, stored.map(StoredGroup::notes).orElse(StoredGroup.NO_NOTES), pairs.oldPositions());
+        unpacked.close();
         if (result instanceof Routing.Result.Routed routed) {
             return Optional.of(routed.notes());
         }
+        lastReason = ((Routing.Result.Parked) result).reason();
         if (parked++ < MAX_LISTED) {
-            listedAsParked.add("[" + change.ident().map(Value::toString).orElse("") + "] "
-                    + ((Routing.Result.Parked) result).reason());
+            listedAsParked.add("[" + change.ident().map(Value::toString).orElse("") + "] " + lastReason);
         }
         stored.ifPresent(this::postpone);
         return Optional.empty();
     }
 
     private void postpone(StoredGroup group) {
-        put(group.withDigest(StoredGroup.Digest.NONE)
-                .withRows(new Packer().rows(storedRows(group)).toByteArray()));
+        put(group.withDigest(StoredGroup.Digest.NONE).withRows(group.rows().map(row -> row.select(storedPositions))));
     }
 
     private void put(StoredGroup group) {
@@ -171,15 +181,12 @@ final class Decision {
     }
 
     private List<Row> storedRows(StoredGroup group) {
-        return select(group, storedPositions);
+        return unpacked.of(group, row -> row.select(storedPositions));
     }
 
     /** Rows that were stored before a column was appended lack its cell. */
     private List<Row> padded(StoredGroup group) {
-        return select(group, IntStream.range(0, columns.size()).toArray());
-    }
-
-    private static List<Row> select(StoredGroup group, int[] positions) {
-        return group.rows().stream().map(row -> row.select(positions)).toList();
+        int[] all = IntStream.range(0, columns.size()).toArray();
+        return unpacked.of(group, row -> row.select(all));
     }
 }

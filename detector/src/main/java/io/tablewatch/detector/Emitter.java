@@ -16,6 +16,9 @@ import org.apache.commons.io.FileUtils;
 
 /** Puts the deliveries of one commit into it: cut to size. Not thread-safe. */
 final class Emitter {
+    /** Once a group is split, small parts spare the memory of the sender, the broker and the consumer. */
+    private static final int PART_BYTES = 2 << 20;
+
     private final Commit commit;
     private final Message.Origin origin;
     private final long maxSize;
@@ -50,20 +53,30 @@ final class Emitter {
     }
 
     private List<List<RowChange>> cut(List<RowChange> rows) {
-        var parts = new ArrayList<List<RowChange>>(1);
+        long total = 0;
+        for (int i = 0; i < rows.size() && total <= maxSize; i++) {
+            total += sizeOf(rows.get(i));
+        }
+        if (total <= maxSize) {
+            return List.of(rows);
+        }
+        var parts = new ArrayList<List<RowChange>>();
         int start = 0;
         long size = 0;
         for (int i = 0; i < rows.size(); i++) {
             long rowSize = sizeOf(rows.get(i));
-            if (size + rowSize > maxSize) {
-                if (rowSize > maxSize || !maySplit) {
-                    throw tooLarge(rowSize > maxSize, rows.size());
-                }
+            if (rowSize > maxSize) {
+                throw tooLarge(true, rows.size());
+            }
+            if (i > start && size + rowSize > Math.min(maxSize, PART_BYTES)) {
                 parts.add(rows.subList(start, i));
                 start = i;
                 size = 0;
             }
             size += rowSize;
+        }
+        if (!maySplit) {
+            throw tooLarge(false, rows.size());
         }
         parts.add(rows.subList(start, rows.size()));
         return parts;

@@ -101,7 +101,7 @@ public final class Poll {
     private Snapshot snapshot() {
         if (loaded == null || !loaded.isIntact()) {
             loaded = null; // Two maps might not fit in the heap.
-            loaded = new Snapshot(watch, store, output, clock);
+            loaded = new Snapshot(watch, store, output, scratch, clock);
         }
         return loaded;
     }

@@ -77,6 +77,7 @@ final class Scan {
                     return false;
                 }
                 ends[rows] = cells.size();
+                GroupLimit.checkRow(ends[rows] - (rows == 0 ? 0 : ends[rows - 1]));
                 tags[rows] = cursor.tag();
             }
             return true;

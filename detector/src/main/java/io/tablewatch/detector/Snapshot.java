@@ -7,6 +7,7 @@ import io.tablewatch.state.Commit;
 import io.tablewatch.state.WatchState;
 import io.tablewatch.state.WatchState.Phase;
 import io.tablewatch.state.WatchStore;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Arrays;
 import java.util.List;
@@ -29,6 +30,7 @@ final class Snapshot {
     private final Watch watch;
     private final WatchStore store;
     private final Poll.Output output;
+    private final Path scratch;
     private final Clock clock;
     private final GroupMap map;
     private WatchState state;
@@ -36,7 +38,8 @@ final class Snapshot {
     private boolean intact = true;
 
     /** Finishes or undoes what an earlier process left, and loads the map. */
-    Snapshot(Watch watch, WatchStore store, Poll.Output output, Clock clock) {
+    Snapshot(Watch watch, WatchStore store, Poll.Output output, Path scratch, Clock clock) {
+        this.scratch = scratch;
         this.watch = watch;
         this.store = store;
         this.output = output;
@@ -97,15 +100,18 @@ final class Snapshot {
                                 cause.resendTo(),
                                 ifNoRows),
                         cause.silent() ? delivery -> {} : emitter::emit);
-        var decision = new Decision(store, map, commit, routing, state, columns, watch.ignoreColumns());
-        decide.accept(decision);
+        WatchState after;
+        try (var decision = new Decision(store, map, commit, routing, state, columns, watch.ignoreColumns(), scratch)) {
+            decide.accept(decision);
+            after = decision.appliedTo(next);
+        }
         byte[] memory = routing.end();
         source.close();
 
         if (!Arrays.equals(memory, routingMemory)) {
             commit.remember(memory);
         }
-        WatchState after = decision.appliedTo(next);
+
         long messages = commit.isEmpty() && after.equals(state) && cause.done().isEmpty()
                 ? 0
                 : commit.finish(after, cause.done());

@@ -191,7 +191,8 @@ final class Source {
         try (Cursor cursor = transaction.query(meat.orElseThrow().bind(shape.groupColumns(), group))) {
             withhold(cursor, List.of());
             for (int count = 1; cursor.next(row); count++) {
-                GroupLimit.check(count, rows.block(row.array(), 0, row.size()).size());
+                GroupLimit.checkSize(
+                        count, rows.block(row.array(), 0, row.size()).size());
                 row.clear();
             }
             if (cursor.columns().size() != shape.columns().size()) {

@@ -3,16 +3,23 @@ package io.tablewatch.detector;
 import io.tablewatch.event.Packer;
 import io.tablewatch.event.Row;
 import io.tablewatch.event.Unpacker;
+import io.tablewatch.state.PackedRows;
 import io.tablewatch.state.StoredGroup;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.ArrayUtils;
+import org.apache.commons.lang3.stream.Streams;
 
 /** The runs of a scan that did not match, chained per group in a spool. Not thread-safe. */
 final class Staging implements AutoCloseable {
+    private static final int MAX_HELD_BYTES = 1 << 20;
+
     private final Spool spool;
     private final Packer record = new Packer();
     /** Per slot, the position of its last run + 1. */
@@ -60,13 +67,43 @@ final class Staging implements AutoCloseable {
             low += run.fixed();
             count += run.smallNumber();
             key = run.row();
-            runs.addFirst(run.block());
-            bytes += runs.getFirst().length;
-            GroupLimit.check(count, bytes);
+            byte[] rows = run.block();
+            bytes += rows.length;
+            if (bytes <= MAX_HELD_BYTES || runs.isEmpty()) {
+                runs.addFirst(rows);
+            }
         }
-        first.ifPresent(group -> runs.addFirst(group.packedRows()));
-        byte[] rows = runs.size() == 1 ? runs.getFirst() : ArrayUtils.concat(runs.toArray(byte[][]::new));
+        GroupLimit.checkRows(count);
+        Iterable<byte[]> before = first.map(group -> group.rows().pieces()).orElse(List.of());
+        PackedRows rows;
+        if (first.isEmpty() && runs.size() == 1 && bytes == runs.getFirst().length) {
+            rows = new PackedRows.Held(runs.getFirst());
+        } else if (bytes <= MAX_HELD_BYTES
+                && first.stream().allMatch(group -> group.rows() instanceof PackedRows.Held)) {
+            before.forEach(runs::addFirst);
+            rows = new PackedRows.Held(ArrayUtils.concat(runs.toArray(byte[][]::new)));
+        } else {
+            rows = new PackedRows.Streamed(
+                    () -> Stream.concat(Streams.of(before), runsOf(slot)).iterator());
+        }
         return new StoredGroup(slot, key, new StoredGroup.Digest(high, low), count, rows);
+    }
+
+    /** Reads them as they are asked for, first to last. */
+    private Stream<byte[]> runsOf(int slot) {
+        long[] chain = LongStream.iterate(
+                        lastRun.get(slot),
+                        next -> next != 0,
+                        next -> spool.read(next - 1).number())
+                .toArray();
+        return IntStream.rangeClosed(1, chain.length).mapToObj(i -> {
+            Unpacker run = spool.read(chain[chain.length - i] - 1);
+            run.number();
+            run.skip(2 * Long.BYTES);
+            run.number();
+            run.skip(run.smallNumber());
+            return run.block();
+        });
     }
 
     @Override

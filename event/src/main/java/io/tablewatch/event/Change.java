@@ -28,11 +28,15 @@ public record Change(Command command, List<Column> columns, Row group, List<RowC
     /** The event as one who knows nothing of the group must be told it. */
     public Change asNew() {
 
+        int current = rows.size();
+        while (current > 0 && rows.get(current - 1) instanceof RowChange.Removed) {
+            current--;
+        }
         return new Change(
                 Command.of(group, false, true),
                 columns,
                 group,
-                currentRows().stream().<RowChange>map(RowChange.Added::new).toList());
+                Listing.of(current, i -> new RowChange.Added(rows.get(i).latest()), Listing.isInMemory(rows)));
     }
 
     /**

@@ -43,6 +43,9 @@ public interface Routing<S> {
         /** Tries the SQL of the rules, for a check that may have no row to try them on. */
         void probe();
 
+        /** Whether it keeps all rows of a group in memory. If not, it passes a change's list on as it is. */
+        boolean holdsGroups();
+
         /**
          * Whether groups that have not changed must be routed too, because nodes, rules or what they read have. Asked at most
          * once, before anything is routed; a yes must be followed by every group.

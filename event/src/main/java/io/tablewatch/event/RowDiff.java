@@ -1,17 +1,13 @@
 package io.tablewatch.event;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Deque;
-import java.util.HashMap;
 import java.util.List;
-import java.util.function.BiFunction;
+import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
-/** Pairs the old rows of a group with its new ones. */
+/** Pairs the old rows of a group with its new ones. Rows that are not in memory stay so; pairing takes 28 bytes for each. */
 public final class RowDiff {
     /** @param oldPositions for each change, where its old row stood; -1 if it has none */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
@@ -25,61 +21,98 @@ public final class RowDiff {
         key = IntStream.range(0, columns.size())
                 .filter(i -> columns.get(i).key())
                 .toArray();
-
         significant = compared.length == columns.size() ? row -> row : row -> row.select(compared);
     }
 
     /** The new rows in their order, then the old rows that nothing replaced. Equal rows pair before equal keys. */
     public Pairs between(List<Row> before, List<Row> after) {
-        var changes = new RowChange[after.size()];
-        int[] oldPositions = new int[before.size() + after.size()];
-        Arrays.fill(oldPositions, -1);
-        var pairs = new Pairs(Arrays.asList(changes), oldPositions);
-        var paired = new BitSet();
-        if (!before.isEmpty() && !after.isEmpty()) {
-            pair(before, after, significant, (old, row) -> new RowChange.Unchanged(row), pairs, paired);
-            if (key.length > 0 || (before.size() == 1 && after.size() == 1)) {
-                pair(before, after, row -> row.select(key), RowChange.Updated::new, pairs, paired);
-            }
-        }
-        var all = new ArrayList<RowChange>(after.size());
-        for (int i = 0; i < changes.length; i++) {
-            all.add(changes[i] == null ? new RowChange.Added(after.get(i)) : changes[i]);
-        }
+        int[] partners = new int[before.size() + after.size()];
+        Arrays.fill(partners, -1);
+        var paired = new BitSet(0);
+        pair(before, after, significant, partners, paired);
+        BitSet updated = key.length > 0 || (before.size() == 1 && after.size() == 1)
+                ? pair(before, after, row -> row.select(key), partners, paired)
+                : new BitSet(0);
+        int size = after.size();
         for (int i = paired.nextClearBit(0); i < before.size(); i = paired.nextClearBit(i + 1)) {
-            oldPositions[all.size()] = i;
-            all.add(new RowChange.Removed(before.get(i)));
+            partners[size++] = i;
         }
-        return new Pairs(all, Arrays.copyOf(oldPositions, all.size()));
+        int[] old = size == partners.length ? partners : Arrays.copyOf(partners, size);
+        IntFunction<RowChange> change = i -> {
+            if (i >= after.size()) {
+                return new RowChange.Removed(before.get(old[i]));
+            }
+            Row row = after.get(i);
+            return old[i] < 0
+                    ? new RowChange.Added(row)
+                    : updated.get(i) ? new RowChange.Updated(before.get(old[i]), row) : new RowChange.Unchanged(row);
+        };
+        return new Pairs(Listing.of(size, change, Listing.isInMemory(before) && Listing.isInMemory(after)), old);
     }
 
     public static Pairs unchanged(List<Row> rows) {
         return new Pairs(
-                rows.stream().<RowChange>map(RowChange.Unchanged::new).toList(),
+                Listing.of(rows.size(), i -> new RowChange.Unchanged(rows.get(i)), Listing.isInMemory(rows)),
                 IntStream.range(0, rows.size()).toArray());
     }
 
-    /** Pairs, first with first, the rows that are still single and agree in their identity. */
-    private static void pair(
-            List<Row> before,
-            List<Row> after,
-            UnaryOperator<Row> identity,
-            BiFunction<Row, Row, RowChange> change,
-            Pairs pairs,
-            BitSet paired) {
-        var singles = new HashMap<Row, Deque<Integer>>();
-        for (int i = paired.nextClearBit(0); i < before.size(); i = paired.nextClearBit(i + 1)) {
-            singles.computeIfAbsent(identity.apply(before.get(i)), unused -> new ArrayDeque<>(1))
-                    .add(i);
+    /** Pairs, first with first, the rows that are still single and agree in their identity. Returns the new ones among them. */
+    private static BitSet pair(
+            List<Row> before, List<Row> after, UnaryOperator<Row> identity, int[] partners, BitSet paired) {
+        var found = new BitSet(0);
+        if (after.isEmpty() || paired.nextClearBit(0) >= before.size()) {
+            return found;
         }
-        for (int i = 0; i < after.size() && !singles.isEmpty(); i++) {
-            Deque<Integer> candidates = pairs.oldPositions()[i] < 0 ? singles.get(identity.apply(after.get(i))) : null;
-            if (candidates != null && !candidates.isEmpty()) {
-                int old = candidates.remove();
-                paired.set(old);
-                pairs.oldPositions()[i] = old;
-                pairs.changes().set(i, change.apply(before.get(old), after.get(i)));
+        var singles = new Singles(i -> identity.apply(before.get(i)), before.size(), paired);
+        for (int i = 0; i < after.size(); i++) {
+            if (partners[i] < 0) {
+                partners[i] = singles.take(identity.apply(after.get(i)));
+                if (partners[i] >= 0) {
+                    paired.set(partners[i]);
+                    found.set(i);
+                }
             }
+        }
+        return found;
+    }
+
+    /** A chained hash table of the positions of old rows, which holds no row. */
+    private static final class Singles {
+        private final IntFunction<Row> identityAt;
+        private final int[] hashes;
+
+        /** For each position the next in its chain, then for each chain its first; -1 for none. */
+        private final int[] links;
+
+        Singles(IntFunction<Row> identityAt, int rows, BitSet paired) {
+            this.identityAt = identityAt;
+            hashes = new int[rows];
+            links = new int[2 * rows];
+            Arrays.fill(links, -1);
+            for (int i = paired.nextClearBit(0); i < rows; i = paired.nextClearBit(i + 1)) {
+                hashes[i] = identityAt.apply(i).hashCode();
+            }
+            for (int i = paired.previousClearBit(rows - 1); i >= 0; i = paired.previousClearBit(i - 1)) {
+                links[i] = links[chainOf(hashes[i])];
+                links[chainOf(hashes[i])] = i;
+            }
+        }
+
+        /** Removes the first position with this identity, and returns it; -1 if there is none. */
+        int take(Row identity) {
+            int hash = identity.hashCode();
+            for (int link = chainOf(hash); links[link] >= 0; link = links[link]) {
+                int position = links[link];
+                if (hashes[position] == hash && identityAt.apply(position).equals(identity)) {
+                    links[link] = links[position];
+                    return position;
+                }
+            }
+            return -1;
+        }
+
+        private int chainOf(int hash) {
+            return hashes.length + (int) ((Integer.toUnsignedLong(hash * 0x9E3779B9) * hashes.length) >>> Integer.SIZE);
         }
     }
 }

@@ -1,12 +1,17 @@
 package io.tablewatch.event;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tablewatch.event.xml.XmlReader;
 import io.tablewatch.event.xml.XmlWriter;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Types;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -14,6 +19,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -81,6 +87,70 @@ class XmlTest {
     void aControlCharacterInALabelKeepsTheXmlWellFormed() {
         String xml = new XmlWriter("sql", true).write(Change.ofTable(Command.CREATE, List.of(Column.named("a\1\nb"))));
         assertThat(XmlReader.read(xml).columns()).map(Column::name).containsExactly("a_x0001__x000A_b");
+    }
+
+    @Test
+    void entitiesAndDeepNestingAreRefused(@TempDir Path directory) throws IOException {
+        Path secret = Files.writeString(directory.resolve("secret"), "text");
+        String laughs = IntStream.range(1, 30)
+                .mapToObj(i -> "<!ENTITY e%s '&e%2$s;&e%2$s;'>".formatted(i, i - 1))
+                .collect(joining("", "<!ENTITY e0 'x'>", ""));
+        for (String entities : List.of(laughs, "<!ENTITY e29 SYSTEM '" + secret.toUri() + "'>")) {
+            anythingElseIsRefused("<!DOCTYPE sql [" + entities
+                    + "]><sql><desc><command>INSERT</command><ident>&e29;</ident></desc></sql>");
+        }
+        anythingElseIsRefused("<sql><desc><command>INSERT</command></desc>" + "<a>".repeat(100_000)
+                + "</a>".repeat(100_000) + "</sql>");
+    }
+
+    @Provide
+    Arbitrary<String> insertions() {
+        return Arbitraries.of(
+                "",
+                "<",
+                "&",
+                "&#0;",
+                "\"",
+                "<![CDATA[",
+                "<!--",
+                "</desc>",
+                "<colname ",
+                "<row>",
+                "<row/>",
+                "<oldRow num='x'/>",
+                "<col/>",
+                " indexes='x'",
+                " encoding='base64'",
+                "<events>",
+                "</sql>",
+                "\uD83D");
+    }
+
+    @Property(tries = 5_000, seed = "2")
+    void aDamagedBodyIsReadOrRefused(
+            @ForAll boolean collected,
+            @ForAll @net.jqwik.api.constraints.IntRange(max = 400) int at,
+            @ForAll @net.jqwik.api.constraints.IntRange(max = 12) int removed,
+            @ForAll("insertions") String inserted) {
+        var writer = new XmlWriter("sql", true);
+        var change = new Change(
+                Command.UPDATE,
+                COLUMNS,
+                Row.ofText("g"),
+                List.of(new RowChange.Updated(Row.ofText("\0"), Row.ofText("b"))));
+        String event = writer.described(writer.event(change));
+        var body = new StringBuilder(collected ? XmlWriter.collected(event) : writer.write(change));
+        int start = at % body.length();
+        try {
+            assertThat(XmlReader.readAll(
+                            body.replace(start, start + removed, inserted).toString()))
+                    .isNotEmpty()
+                    .allSatisfy(read -> assertThat(read.rows())
+                            .allMatch(row -> row.latest().values().size()
+                                    == read.columns().size()));
+        } catch (IllegalArgumentException refused) {
+            assertThat(refused).hasMessageStartingWith("Not a tablewatch message");
+        }
     }
 
     @Test

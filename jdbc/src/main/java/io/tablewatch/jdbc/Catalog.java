@@ -1,10 +1,10 @@
 package io.tablewatch.jdbc;
 
+import static io.tablewatch.jdbc.Lacking.orElse;
 import static java.util.Objects.requireNonNullElse;
 
 import io.tablewatch.config.Failure;
 import java.sql.Connection;
-import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a database says about its tables. */
+/** What a database says about its tables. A driver without metadata shows none. */
 public final class Catalog {
     private static final String PART = "\"[^\"]+\"|`[^`]+`|\\[[^]]+]|[^.\"`\\[\\s;][^.\"`;]*";
     private static final Pattern NAME = Pattern.compile("(?:(" + PART + ")\\.)?(" + PART + ")");
@@ -46,9 +46,9 @@ public final class Catalog {
 
     public Optional<TableName> find(Optional<String> schemaOrCatalog, String name) throws SQLException {
         String owner = schemaOrCatalog.orElse(null);
-        boolean hasSchemas = connection.getMetaData().supportsSchemasInDataManipulation();
-        String catalog = owner == null || hasSchemas ? connection.getCatalog() : owner;
-        String schema = hasSchemas && owner == null ? connection.getSchema() : null;
+        boolean hasSchemas = orElse(() -> connection.getMetaData().supportsSchemasInDataManipulation(), false);
+        String catalog = owner == null || hasSchemas ? orNull(orElse(connection::getCatalog, "")) : owner;
+        String schema = hasSchemas && owner == null ? orNull(orElse(connection::getSchema, "")) : null;
         List<TableName> candidates = tables(catalog, schema, null).stream()
                 .filter(table -> table.name().equalsIgnoreCase(name))
                 .filter(table -> owner == null || !hasSchemas || table.schema().equalsIgnoreCase(owner))
@@ -80,6 +80,10 @@ public final class Catalog {
 
     /** The names of the primary key's columns, in the key's order; empty if there is none. */
     public List<String> primaryKey(TableName table) throws SQLException {
+        return orElse(() -> readPrimaryKey(table), List.of());
+    }
+
+    private List<String> readPrimaryKey(TableName table) throws SQLException {
         var columns = new TreeMap<Integer, String>();
         try (ResultSet rows = connection
                 .getMetaData()
@@ -113,7 +117,8 @@ public final class Catalog {
     }
 
     public String quoted(String name) throws SQLException {
-        String quote = connection.getMetaData().getIdentifierQuoteString().strip();
+        String quote = orElse(() -> connection.getMetaData().getIdentifierQuoteString(), "")
+                .strip();
         return quote + name.replace(quote, quote + quote) + quote;
     }
 
@@ -124,6 +129,11 @@ public final class Catalog {
     }
 
     private List<TableName> tables(@Nullable String catalog, @Nullable String schema, @Nullable String name)
+            throws SQLException {
+        return orElse(() -> readTables(catalog, schema, name), List.of());
+    }
+
+    private List<TableName> readTables(@Nullable String catalog, @Nullable String schema, @Nullable String name)
             throws SQLException {
         var tables = new ArrayList<TableName>();
         try (ResultSet rows = connection
@@ -150,14 +160,16 @@ public final class Catalog {
 
     /** A name in the letter case that the database gives one without quotes. */
     String folded(String part) throws SQLException {
-        DatabaseMetaData database = connection.getMetaData();
+
         if (!unquoted(part).equals(part)) {
             return unquoted(part);
         }
-        if (database.storesUpperCaseIdentifiers()) {
+        if (orElse(() -> connection.getMetaData().storesUpperCaseIdentifiers(), false)) {
             return part.toUpperCase(Locale.ROOT);
         }
-        return database.storesLowerCaseIdentifiers() ? part.toLowerCase(Locale.ROOT) : part;
+        return orElse(() -> connection.getMetaData().storesLowerCaseIdentifiers(), false)
+                ? part.toLowerCase(Locale.ROOT)
+                : part;
     }
 
     private static String unquoted(String part) {

@@ -1,10 +1,12 @@
 package io.tablewatch.jdbc;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
+import io.tablewatch.event.Column;
 import io.tablewatch.event.Packer;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLXML;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -19,6 +21,28 @@ public final class Cells {
     static final CellReader TEXT = (rows, column, out) -> out.textCell(rows.getString(column));
     /** For a driver whose bytes are the UTF-8 that the server sent. */
     static final CellReader UTF8 = (rows, column, out) -> out.utf8Cell(rows.getBytes(column));
+
+    /** A date-time as the driver spells it, less the space and the zeros at the end. */
+    static final CellReader ISO_TEXT =
+            of(ResultSet::getString, text -> withoutTrailingZeros(text).replace(' ', 'T'));
+
+    /** For a column that can hold bytes which are no text: the driver would turn them all into the same character. */
+    static final CellReader TEXT_OR_BYTES = (rows, column, out) -> {
+        String text = rows.getString(column);
+        if (text != null && text.indexOf('\uFFFD') >= 0) {
+            out.utf8Cell(rows.getBytes(column));
+        } else {
+            out.textCell(text);
+        }
+    };
+
+    static final CellReader XML = (rows, column, out) -> {
+        SQLXML xml = rows.getSQLXML(column);
+        out.textCell(xml == null ? null : xml.getString());
+        if (xml != null) {
+            xml.free();
+        }
+    };
 
     static final CellReader BINARY = (rows, column, out) -> out.binaryCell(rows.getBytes(column));
     static final CellReader DECIMAL = of(ResultSet::getBigDecimal, BigDecimal::toPlainString);
@@ -39,6 +63,20 @@ public final class Cells {
             T value = getter.get(rows, column);
             out.textCell(value == null || rows.wasNull() ? null : spelling.apply(value));
         };
+    }
+
+    /** For a type whose text is a handle, or depends on the JVM: it would hide changes, or invent them. */
+    static CellReader refused(Column column) {
+        return (rows, i, out) -> {
+            throw new SQLException(
+                    "The " + column.type() + " column " + column.name()
+                            + " cannot be read exactly; convert it in the SELECT, or leave it out",
+                    "42000");
+        };
+    }
+
+    static String withoutTrailingZeros(String time) {
+        return time.indexOf('.') < 0 ? time : time.replaceFirst("\\.?0*$", "");
     }
 
     static CellReader integer() {

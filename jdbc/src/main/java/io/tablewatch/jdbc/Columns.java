@@ -28,7 +28,7 @@ public final class Columns {
 
     /** The position of the column spelt so, else of the only one spelt so in another case, else -1. */
     public static int find(List<Column> columns, String written) {
-        String name = written.replaceFirst("^[\"`\\[](.+)[\"`\\]]$", "$1");
+        String name = names(columns).contains(written) ? written : written.replaceFirst("^[\"`\\[](.+)[\"`\\]]$", "$1");
         int exact = names(columns).indexOf(name);
         int[] alike = IntStream.range(0, columns.size())
                 .filter(i -> columns.get(i).name().equalsIgnoreCase(name))

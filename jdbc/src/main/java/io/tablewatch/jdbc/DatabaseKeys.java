@@ -12,7 +12,7 @@ public final class DatabaseKeys {
     public static final Key<String> URL = ofWatch(
             "db.url",
             Parser.matching(
-                    "(?s)jdbc:\\w+:.*", "Write a JDBC URL without quotes, such as jdbc:postgresql://localhost/air."),
+                    "(?s)jdbc:[\\w-]+:.*", "Write a JDBC URL without quotes, such as jdbc:postgresql://localhost/air."),
             "",
             "The JDBC URL of the source database.");
     public static final Key<String> USER =

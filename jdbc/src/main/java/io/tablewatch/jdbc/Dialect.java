@@ -10,26 +10,20 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
-import java.sql.Timestamp;
 import java.sql.Types;
 import java.time.DateTimeException;
-import java.time.Instant;
-import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.OffsetTime;
-import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
-import java.util.Calendar;
-import java.util.GregorianCalendar;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
-/** What differs between databases. This class is itself the dialect of any database that has none of its own. */
-class Dialect {
+/** What differs between databases. This class has what JDBC 4.2 and standard SQL say. */
+abstract class Dialect {
 
     private final Syntax syntax;
 
@@ -44,11 +38,14 @@ class Dialect {
             case "mysql" -> new MariaDbDialect(false);
             case "h2" -> new H2Dialect();
             case "sqlite" -> new SqliteDialect();
-            case "oracle" -> new Dialect(new Syntax(" FROM DUAL"));
-            case "firebirdsql", "firebird" -> new Dialect(new Syntax(" FROM RDB$DATABASE"));
-            case "db2", "derby" -> new Dialect(new Syntax(" FROM SYSIBM.SYSDUMMY1"));
-            case "hsqldb" -> new Dialect(new Syntax(" FROM (VALUES (0))"));
-            default -> new Dialect(new Syntax(""));
+            case "derby" -> new DerbyDialect();
+            case "hsqldb" -> new HsqldbDialect();
+            case "firebird", "firebirdsql" -> new FirebirdDialect();
+            case "oracle" -> new OracleDialect();
+            case "sqlserver" -> new SqlServerDialect();
+            case "db2" -> new Db2Dialect();
+            case "informix-sqli" -> new InformixDialect();
+            default -> new GenericDialect(new Syntax(""));
         };
     }
 
@@ -116,6 +113,10 @@ class Dialect {
         return true;
     }
 
+    boolean mayLackTransactions() {
+        return false;
+    }
+
     boolean errorEndsTransaction() {
         return false;
     }
@@ -125,17 +126,23 @@ class Dialect {
     }
 
     CellReader reader(Column column) {
+        if (column.type().equals("DECFLOAT")) {
+            return Cells.of(
+                    ResultSet::getString, text -> text.contains("E") ? new BigDecimal(text).toPlainString() : text);
+        }
         return switch (column.jdbcType()) {
             case Types.TINYINT, Types.SMALLINT, Types.INTEGER -> Cells.integer();
             case Types.BIGINT -> column.signed() ? Cells.integer() : Cells.DECIMAL;
             case Types.DECIMAL, Types.NUMERIC -> Cells.DECIMAL;
             case Types.DOUBLE, Types.FLOAT -> Cells.DOUBLE;
             case Types.REAL -> Cells.FLOAT;
-            case Types.BOOLEAN, Types.BIT -> Cells.BOOLEAN;
+            case Types.BOOLEAN, Types.BIT -> column.precision() > 1 ? Cells.TEXT : Cells.BOOLEAN;
             case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB, Types.JAVA_OBJECT -> Cells.BINARY;
-            case Types.DATE -> withoutZone(ResultSet::getDate, DateTimeFormatter.ISO_LOCAL_DATE);
-            case Types.TIME -> withoutZone(ResultSet::getTimestamp, DateTimeFormatter.ISO_LOCAL_TIME);
-            case Types.TIMESTAMP -> withoutZone(ResultSet::getTimestamp, DateTimeFormatter.ISO_LOCAL_DATE_TIME);
+            case Types.DATE -> Cells.date(Cells.TEXT);
+            case Types.TIME -> Cells.temporal(LocalTime.class, DateTimeFormatter.ISO_LOCAL_TIME);
+            case Types.TIMESTAMP -> Cells.dateTime(false, Cells.ISO_TEXT);
+            case Types.STRUCT, Types.REF, Types.DATALINK, Types.REF_CURSOR -> Cells.refused(column);
+            case Types.SQLXML -> Cells.XML;
             case Types.TIME_WITH_TIMEZONE -> Cells.temporal(OffsetTime.class, DateTimeFormatter.ISO_OFFSET_TIME);
             case Types.TIMESTAMP_WITH_TIMEZONE ->
                 Cells.temporal(OffsetDateTime.class, DateTimeFormatter.ISO_OFFSET_DATE_TIME);
@@ -177,9 +184,14 @@ class Dialect {
             case Types.DOUBLE, Types.FLOAT -> statement.setDouble(index, Double.parseDouble(text));
             case Types.REAL -> statement.setFloat(index, Float.parseFloat(text));
             case Types.BOOLEAN, Types.BIT -> statement.setBoolean(index, Boolean.parseBoolean(text));
-            case Types.TIMESTAMP -> statement.setString(index, text.replace('T', ' '));
+            case Types.DATE, Types.TIME, Types.TIMESTAMP -> bindTime(statement, index, text, column);
             default -> statement.setString(index, text);
         }
+    }
+
+    /** As text, which leaves the JVM's zone out of it. */
+    void bindTime(PreparedStatement statement, int index, String text, Column column) throws SQLException {
+        statement.setString(index, text.replace('T', ' '));
     }
 
     /** Goes by the standard SQLState. */
@@ -200,21 +212,5 @@ class Dialect {
             case "3D" -> Trouble.NO_SUCH_DATABASE;
             default -> Trouble.OTHER;
         };
-    }
-
-    @FunctionalInterface
-    private interface CalendarGetter {
-        java.util.@Nullable Date get(ResultSet rows, int column, Calendar calendar) throws SQLException;
-    }
-
-    /** For drivers that know no {@code java.time}: a calendar with no zone and no Julian past keeps each field. */
-    @SuppressWarnings("JavaUtilDate")
-    private static CellReader withoutZone(CalendarGetter getter, DateTimeFormatter format) {
-        var calendar = GregorianCalendar.from(Instant.EPOCH.atZone(ZoneOffset.UTC));
-        return Cells.of((rows, column) -> getter.get(rows, column, calendar), date -> {
-            Instant instant =
-                    date instanceof Timestamp exact ? exact.toInstant() : Instant.ofEpochMilli(date.getTime());
-            return format.format(LocalDateTime.ofInstant(instant, ZoneOffset.UTC));
-        });
     }
 }

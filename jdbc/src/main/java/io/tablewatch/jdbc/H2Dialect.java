@@ -1,10 +1,8 @@
 package io.tablewatch.jdbc;
 
 import io.tablewatch.event.Column;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.LocalTime;
-import java.time.format.DateTimeFormatter;
+import java.sql.Types;
 import java.util.Map;
 import java.util.Optional;
 
@@ -39,14 +37,11 @@ final class H2Dialect extends Dialect {
 
     @Override
     CellReader reader(Column column) {
-        return switch (column.type()) {
-            case "DATE" -> Cells.date(Cells.TEXT);
-            case "TIME" -> Cells.temporal(LocalTime.class, DateTimeFormatter.ISO_LOCAL_TIME);
-            case "TIMESTAMP" -> Cells.dateTime(false, Cells.TEXT);
-            case "DECFLOAT" -> Cells.of(ResultSet::getString, Cells::withoutExponent);
-            case "UUID" -> Cells.TEXT;
-            default -> super.reader(column);
-        };
+        // Their own text quotes no item.
+        if (isNested(column)) {
+            return H2Json::read;
+        }
+        return column.type().equals("UUID") ? Cells.TEXT : super.reader(column);
     }
 
     @Override
@@ -60,5 +55,9 @@ final class H2Dialect extends Dialect {
             case 90020, 90067, 90098, 90121 -> Trouble.UNREACHABLE;
             default -> super.classify(error);
         };
+    }
+
+    static boolean isNested(Column column) {
+        return column.jdbcType() == Types.ARRAY || column.type().startsWith("ROW");
     }
 }

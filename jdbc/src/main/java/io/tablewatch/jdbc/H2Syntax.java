@@ -6,17 +6,12 @@ import java.util.List;
 
 final class H2Syntax extends Syntax {
     H2Syntax() {
-        super("");
+        super("", Trait.VALUES_TABLE);
     }
 
     @Override
     public String typedMark(Column column) {
         return "CAST(? AS " + name(ColumnType.of(column)) + ")";
-    }
-
-    @Override
-    public String parameterTable(String alias, List<String> columns, int rows) {
-        return "(" + values(columns.size(), rows) + ") " + alias + "(" + String.join(", ", columns) + ")";
     }
 
     @Override

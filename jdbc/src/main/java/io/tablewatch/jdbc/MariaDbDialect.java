@@ -100,14 +100,13 @@ final class MariaDbDialect extends Dialect {
             case "VARCHAR", "CHAR", "TEXT", "MEDIUMTEXT", "LONGTEXT" -> ownDriver ? Cells.UTF8 : Cells.TEXT;
             // getString would move a time that the JVM's zone skips, so it serves only for dates with a zero in them.
             case "DATETIME", "TIMESTAMP" ->
-                Cells.dateTime(
-                        column.type().equals("TIMESTAMP"),
-                        Cells.of(
-                                ResultSet::getString,
-                                text -> withoutTrailingZeros(text).replace(' ', 'T')));
-            case "TIME" -> Cells.of(ResultSet::getString, MariaDbDialect::withoutTrailingZeros);
-            case "DATE" -> Cells.date(ownDriver ? MariaDbDialect::readAnyDate : Cells.TEXT);
-            case "YEAR", "DECIMAL" -> Cells.TEXT;
+                Cells.dateTime(column.type().equals("TIMESTAMP"), Cells.of(ResultSet::getString, MariaDbDialect::iso));
+            case "TIME" -> Cells.of(ResultSet::getString, MariaDbDialect::iso);
+            case "DATE" ->
+                Cells.date(
+                        ownDriver ? MariaDbDialect::readAnyDate : Cells.of(ResultSet::getString, MariaDbDialect::iso));
+            case "YEAR" -> Cells.TEXT;
+            case "DECIMAL" -> ownDriver ? Cells.TEXT : Cells.DECIMAL;
             case "BIT" -> Cells.of(ResultSet::getBytes, bits -> new BigInteger(1, bits).toString());
             default -> super.reader(column);
         };
@@ -136,6 +135,15 @@ final class MariaDbDialect extends Dialect {
         };
     }
 
+    /** MySQL's driver writes the digits of the JVM's locale. */
+    private static String iso(String time) {
+        var ascii = new StringBuilder();
+        time.chars()
+                .forEach(c ->
+                        ascii.append(Character.isDigit(c) ? Character.forDigit(Character.digit(c, 10), 10) : (char) c));
+        return Cells.withoutTrailingZeros(ascii.toString()).replace(' ', 'T');
+    }
+
     private static String inUtc(String time) {
         return time.matches(".*T.*(Z|[+-]\\d\\d:\\d\\d)")
                 ? DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(
@@ -146,9 +154,5 @@ final class MariaDbDialect extends Dialect {
     private static void readAnyDate(ResultSet rows, int column, Packer out) throws SQLException {
         var date = rows.getObject(column, MariaDbDateCodec.AnyDate.class);
         out.textCell(date == null ? null : date.text());
-    }
-
-    private static String withoutTrailingZeros(String time) {
-        return time.indexOf('.') < 0 ? time : time.replaceFirst("\\.?0*$", "");
     }
 }

@@ -11,13 +11,7 @@ final class MariaDbSyntax extends Syntax {
     private static final String EXACT = " COLLATE utf8mb4_nopad_bin";
 
     MariaDbSyntax() {
-        super("");
-    }
-
-    /** A parameter has the type that it is bound with; a cast would fix its collation. */
-    @Override
-    public String typedMark(Column column) {
-        return "?";
+        super("", Trait.TYPED_BY_BINDING); // A cast would fix a parameter's collation.
     }
 
     /** VARCHARs count towards a row's 64 KB, so only short ones stay so. Instants are kept in UTC. */

@@ -2,7 +2,9 @@ package io.tablewatch.jdbc;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.SQLExceptionOverride;
 import com.zaxxer.hikari.pool.HikariPool;
+import com.zaxxer.hikari.util.DriverDataSource;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
@@ -29,7 +31,18 @@ final class Pool implements AutoCloseable {
         config.setUsername(login.user().isEmpty() ? null : login.user());
         config.setPassword(login.password().isEmpty() ? null : login.password());
         dialect.driverProperties(login.url(), readOnly).forEach(config::addDataSourceProperty);
+        if (readOnly && dialect.mayLackTransactions()) {
+            config.setDataSource(LenientConnection.allOf(new DriverDataSource(
+                    login.url(), null, config.getDataSourceProperties(), config.getUsername(), config.getPassword())));
+        }
         dialect.sessionSetup().ifPresent(config::setConnectionInitSql);
+        // Hikari would take a feature that the driver lacks for a broken connection.
+        config.setExceptionOverride(new SQLExceptionOverride() {
+            @java.lang.Override
+            public Override adjudicate(SQLException error) {
+                return Lacking.explains(error) ? Override.DO_NOT_EVICT : Override.CONTINUE_EVICT;
+            }
+        });
         config.setIsolateInternalQueries(true);
         isolation.ifPresent(level -> config.setTransactionIsolation(level.hikariName()));
         config.setAutoCommit(false);

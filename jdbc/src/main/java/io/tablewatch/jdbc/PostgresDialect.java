@@ -134,7 +134,7 @@ final class PostgresDialect extends Dialect {
         boolean isDate = column.jdbcType() == Types.DATE || column.jdbcType() == Types.TIMESTAMP;
         String literal = isDate && early.matches()
                 ? String.format(Locale.ROOT, "%04d%s BC", 1 - Integer.parseInt(early.group(1)), early.group(2))
-                : text;
+                : isDate && text.startsWith("+") ? text.substring(1) : text;
         statement.setObject(index, literal, Types.OTHER);
     }
 
@@ -155,10 +155,10 @@ final class PostgresDialect extends Dialect {
         return details != null && "errorMissingRTE".equals(details.getRoutine());
     }
 
-    /** A date or timestamp is ISO as it comes, but for the space, unless it is before Christ. */
+    /** A date or timestamp is ISO as it comes, but for the space, unless it is before Christ or after 9999. */
     private static void readDate(ResultSet rows, int column, Packer out) throws SQLException {
         byte[] text = rows.getBytes(column);
-        if (text != null && text[text.length - 1] == 'C') {
+        if (text != null && (text[text.length - 1] == 'C' || Character.isDigit(text[4]))) {
             out.textCell(iso(new String(text, US_ASCII)));
             return;
         }
@@ -174,7 +174,7 @@ final class PostgresDialect extends Dialect {
     private static String iso(String date) {
         Matcher early = date.endsWith("BC") ? BEFORE_CHRIST.matcher(date) : null;
         if (early == null || !early.matches()) {
-            return date.replace(' ', 'T');
+            return (date.indexOf('-') > 4 && Character.isDigit(date.charAt(0)) ? "+" : "") + date.replace(' ', 'T');
         }
         int year = Integer.parseInt(early.group(1)) - 1;
         return String.format(Locale.ROOT, "%s%04d%s", year == 0 ? "" : "-", year, iso(early.group(2)));

@@ -1,11 +1,10 @@
 package io.tablewatch.jdbc;
 
 import io.tablewatch.event.Column;
-import java.util.List;
 
 final class PostgresSyntax extends Syntax {
     PostgresSyntax() {
-        super("");
+        super("", Trait.VALUES_TABLE);
     }
 
     /** The driver gives a type's own name, quoted if it is off the search path, or a name for an integer with a sequence. */
@@ -20,11 +19,6 @@ final class PostgresSyntax extends Syntax {
                         : '"' + column.type().replace("\"", "\"\"") + '"';
         };
         return "CAST(? AS " + type + ")";
-    }
-
-    @Override
-    public String parameterTable(String alias, List<String> columns, int rows) {
-        return "(" + values(columns.size(), rows) + ") " + alias + "(" + String.join(", ", columns) + ")";
     }
 
     @Override

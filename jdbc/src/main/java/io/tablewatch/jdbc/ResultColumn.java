@@ -1,5 +1,6 @@
 package io.tablewatch.jdbc;
 
+import static io.tablewatch.jdbc.Lacking.orElse;
 import static java.util.Objects.requireNonNullElse;
 
 import io.tablewatch.event.Column;
@@ -23,26 +24,29 @@ public record ResultColumn(Column column, String baseName) {
     static List<ResultColumn> of(ResultSetMetaData meta) throws SQLException {
         var columns = new ArrayList<ResultColumn>();
         for (int i = 1; i <= meta.getColumnCount(); i++) {
-            columns.add(of(meta, i, meta.getSchemaName(i), meta.getColumnName(i)));
+            int at = i;
+            columns.add(of(meta, i, orElse(() -> meta.getSchemaName(at), ""), meta.getColumnName(i)));
         }
         return columns;
     }
 
     static ResultColumn of(ResultSetMetaData meta, int i, @Nullable String schema, @Nullable String baseName)
             throws SQLException {
+        // A negative scale, such as Oracle's -127 for a floating NUMBER, says nothing that a precision could rest on.
+        int scale = orElse(() -> meta.getScale(i), 0);
         var column = new Column(
                 requireNonNullElse(meta.getColumnLabel(i), ""),
-                requireNonNullElse(meta.getColumnTypeName(i), ""),
+                orElse(() -> meta.getColumnTypeName(i), ""),
                 meta.getColumnType(i),
-                Math.max(0, meta.getPrecision(i)),
-                Math.max(0, meta.getScale(i)),
-                meta.isNullable(i),
-                meta.isSigned(i),
-                meta.isReadOnly(i),
+                scale < 0 ? 0 : Math.max(0, orElse(() -> meta.getPrecision(i), 0)),
+                Math.max(0, scale),
+                orElse(() -> meta.isNullable(i), ResultSetMetaData.columnNullableUnknown),
+                orElse(() -> meta.isSigned(i), true),
+                orElse(() -> meta.isReadOnly(i), false),
                 false,
-                requireNonNullElse(meta.getTableName(i), ""),
+                orElse(() -> meta.getTableName(i), ""),
                 requireNonNullElse(schema, ""),
-                requireNonNullElse(meta.getCatalogName(i), ""),
+                orElse(() -> meta.getCatalogName(i), ""),
                 List.of());
         return new ResultColumn(column, requireNonNullElse(baseName, ""));
     }

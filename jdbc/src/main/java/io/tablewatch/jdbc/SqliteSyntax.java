@@ -2,19 +2,13 @@ package io.tablewatch.jdbc;
 
 import static java.util.stream.Collectors.joining;
 
-import io.tablewatch.event.Column;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
 final class SqliteSyntax extends Syntax {
     SqliteSyntax() {
-        super("");
-    }
-
-    @Override
-    public String typedMark(Column column) {
-        return "?";
+        super("", Trait.VALUES_TABLE, Trait.TYPED_BY_BINDING);
     }
 
     @Override

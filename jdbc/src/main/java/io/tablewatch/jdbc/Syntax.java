@@ -9,11 +9,25 @@ import java.util.Optional;
 
 /** How the statements that tablewatch composes are spelt. This class is itself standard SQL. */
 public class Syntax {
+    enum Trait {
+        /** {@code (VALUES …) alias(columns)} is a table, which is planned much faster than a long UNION. */
+        VALUES_TABLE,
+        /** A parameter has the type that it is bound with, wherever it stands. */
+        TYPED_BY_BINDING
+    }
+
     private final String fromOneRow;
+    private final List<Trait> traits;
 
     /** @param fromOneRow the clause, if any, that a SELECT of constants needs */
-    Syntax(String fromOneRow) {
+    Syntax(String fromOneRow, Trait... traits) {
         this.fromOneRow = fromOneRow;
+        this.traits = List.of(traits);
+    }
+
+    /** The rows of a {@link #parameterTable} of two columns. SQL Server takes 2,100 parameters, and Firebird 255 branches. */
+    public int maxTableRows() {
+        return traits.contains(Trait.VALUES_TABLE) ? 1_000 : 200;
     }
 
     /** A SELECT of constants. */
@@ -23,12 +37,18 @@ public class Syntax {
 
     /** A {@code ?} that has the column's type wherever it stands. */
     public String typedMark(Column column) {
+        if (traits.contains(Trait.TYPED_BY_BINDING)) {
+            return "?";
+        }
         ColumnType type = ColumnType.of(column);
         return "CAST(? AS " + (type.equals(ColumnType.of(ColumnType.Kind.TEXT)) ? "VARCHAR(4000)" : name(type)) + ")";
     }
 
     /** A table of text parameters for a FROM clause, which needs no right to create one. */
     public String parameterTable(String alias, List<String> columns, int rows) {
+        if (traits.contains(Trait.VALUES_TABLE)) {
+            return "(" + values(columns.size(), rows) + ") " + alias + "(" + String.join(", ", columns) + ")";
+        }
         String row =
                 select(columns.stream().map(name -> textMark() + " AS " + name).collect(joining(", ")));
         return "(" + String.join(" UNION ALL ", Collections.nCopies(rows, row)) + ") " + alias;
@@ -38,7 +58,7 @@ public class Syntax {
         return typedMark(Sql.Parameter.text("").column());
     }
 
-    /** {@code VALUES (?, ?), (?, ?)}, which is planned much faster than a long UNION. */
+    /** {@code VALUES (?, ?), (?, ?)} */
     final String values(int columns, int rows) {
         String row = "(" + String.join(", ", Collections.nCopies(columns, textMark())) + ")";
         return "VALUES " + String.join(", ", Collections.nCopies(rows, row));

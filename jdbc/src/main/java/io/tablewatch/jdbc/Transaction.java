@@ -82,7 +82,9 @@ public final class Transaction implements AutoCloseable {
         try (Cursor cursor = open(sql, maxRows, false)) {
             var rows = new ArrayList<Row>();
             for (var cells = new Packer(); cursor.next(cells); cells.clear()) {
-                rows.add(cells.toRow());
+                if (maxRows == 0 || rows.size() < maxRows) {
+                    rows.add(cells.toRow());
+                }
             }
             return new Result(cursor.columns(), rows);
         }
@@ -116,11 +118,15 @@ public final class Transaction implements AutoCloseable {
         try (var running = new Running(new Sql(text, rows.get(0)))) {
             running.finished();
             var prepared = (PreparedStatement) running.statement;
-            for (List<Sql.Parameter> row : rows) {
-                bind(prepared, row);
-                prepared.addBatch();
+            try {
+                for (List<Sql.Parameter> row : rows) {
+                    bind(prepared, row);
+                    prepared.addBatch();
+                }
+                prepared.executeBatch();
+            } catch (SQLException e) {
+                throw running.explained(e);
             }
-            prepared.executeBatch();
         }
     }
 
@@ -136,7 +142,11 @@ public final class Transaction implements AutoCloseable {
     }
 
     public void commit() throws SQLException {
-        connection.commit();
+        try {
+            connection.commit();
+        } catch (SQLException e) {
+            throw ErrorText.withoutValues(e, dialect);
+        }
     }
 
     /** Makes the running statement, and any later one, fail with this error. Does not block. */
@@ -144,10 +154,28 @@ public final class Transaction implements AutoCloseable {
         cancellation = reason;
         Statement statement = current;
         if (statement != null) {
-            var canceller = new Thread(() -> tolerate(statement::cancel), "query-cancel");
-            canceller.setDaemon(true);
-            canceller.start();
+            inBackground(statement::cancel);
+            Future<?> unused =
+                    DEADLINES.schedule(() -> cutIfStillRunning(statement), GRACE.toMillis(), TimeUnit.MILLISECONDS);
         }
+    }
+
+    /** For a driver that has no cancel and no timeout, or a server that does not answer. */
+    @SuppressWarnings("ReferenceEquality")
+    private void cutIfStillRunning(Statement cancelled) {
+        if (current == cancelled) {
+            inBackground(() -> {
+                if (!tolerate(() -> connection.abort(Runnable::run))) {
+                    connection.unwrap(Connection.class).close();
+                }
+            });
+        }
+    }
+
+    private static void inBackground(Step step) {
+        var thread = new Thread(() -> tolerate(step), "query-cancel");
+        thread.setDaemon(true);
+        thread.start();
     }
 
     @Override
@@ -164,10 +192,10 @@ public final class Transaction implements AutoCloseable {
         var running = new Running(sql);
         try {
             if (streaming) {
-                running.statement.setFetchSize(dialect.fetchSize(Cursor.FIRST_FETCH));
+                tolerate(() -> running.statement.setFetchSize(dialect.fetchSize(Cursor.FIRST_FETCH)));
             }
             if (maxRows > 0) {
-                running.statement.setMaxRows(maxRows);
+                tolerate(() -> running.statement.setMaxRows(maxRows));
             }
             ResultSet rows = running.query();
             return new Cursor(running, rows, dialect.describe(connection, sql.text(), rows), dialect);
@@ -239,7 +267,7 @@ public final class Transaction implements AutoCloseable {
         }
 
         SQLException explained(SQLException error) {
-            return requireNonNullElse(cancellation, error);
+            return requireNonNullElse(cancellation, ErrorText.withoutValues(error, dialect));
         }
 
         void finished() {
@@ -262,12 +290,12 @@ public final class Transaction implements AutoCloseable {
     }
 
     @FunctionalInterface
-    private interface Step {
+    interface Step {
         void run() throws SQLException;
     }
 
     /** For what a driver may lack, and for tidying a connection that may be broken. Returns whether it worked. */
-    private static boolean tolerate(Step step) {
+    static boolean tolerate(Step step) {
         try {
             step.run();
             return true;

@@ -103,11 +103,10 @@ public record Event(String id, String watch, String table, String epoch, Set<Fla
                 in.string(), in.string(), in.string(), in.string(), flagsOf(in.string()), XmlReader.read(in.string()));
     }
 
-    /** Names the group, and no other value. */
+    /** For a log, so with no value of a row. */
     @Override
     public String toString() {
-        return change.command() + " of " + table
-                + change.ident().map(ident -> " [" + ident + "]").orElse("");
+        return change.command() + " of " + table + " (event " + id + ")";
     }
 
     private static Set<Flag> flagsOf(String list) {

@@ -4,7 +4,6 @@ import io.tablewatch.config.Failure;
 import io.tablewatch.event.Value;
 import io.tablewatch.jdbc.Transaction;
 import io.tablewatch.jdbc.Trouble;
-import java.sql.BatchUpdateException;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -142,9 +141,10 @@ public final class Loader {
         boolean mayPass =
                 error instanceof Refusal.Collision || target.database().classify(error) == Trouble.FOREIGN_KEY;
         if (!parks && (overdue || !mayPass)) {
-            throw new Stopped(Failure.operation(
-                    "The target refuses the " + event + ": " + Failure.reason(error),
-                    "Nothing is lost. Correct the target and start again, or set load.onError=park."));
+            throw new Stopped(
+                    Failure.operation(
+                            "The target refuses the " + event + ": " + Failure.reason(error),
+                            "Nothing is lost. Correct the target and start again; or set load.onError=park, and TABLEWATCH_PARKED names the group."));
         }
     }
 
@@ -182,9 +182,7 @@ public final class Loader {
             work.run(transaction, opened, new Position(opened.positions, transaction, name, maxUnacknowledged));
             transaction.commit();
             return Optional.empty();
-        } catch (SQLException e) {
-            SQLException error =
-                    e instanceof BatchUpdateException && e.getCause() instanceof SQLException cause ? cause : e;
+        } catch (SQLException error) {
             Trouble trouble = error instanceof Refusal
                     ? Trouble.BAD_DATA
                     : target.database().classify(error);

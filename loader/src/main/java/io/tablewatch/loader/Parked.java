@@ -74,7 +74,12 @@ final class Parked {
                         value(step.snapshotStart()),
                         value(System.currentTimeMillis()),
                         Value.binary(step.event().pack()),
-                        Value.of(step.event() + ": " + reason))));
+                        Value.of(step.event()
+                                + step.event()
+                                        .change()
+                                        .ident()
+                                        .map(ident -> " [" + ident + "]")
+                                        .orElse("") + ": " + reason))));
     }
 
     void remove(Transaction transaction, Step step) throws SQLException {

@@ -64,7 +64,12 @@ public record Broker(String url, String login, String password, String whenUnrea
             throw isRefusal(e)
                     ? Failure.configuration(
                             "The broker at " + this + " refused the login.", "Check mom.loginName and mom.password.")
-                    : Failure.operation("Cannot reach the broker at " + this + ".", whenUnreachable)
+                    : Failure.operation(
+                                    "Cannot reach the broker at " + this + ".",
+                                    whenUnreachable
+                                            + (url.contains("sslEnabled=true")
+                                                    ? " With TLS, its certificate must be in the trust store, and name that host."
+                                                    : ""))
                             .causedBy(e);
         }
     }

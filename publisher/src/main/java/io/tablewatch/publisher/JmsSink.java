@@ -24,6 +24,8 @@ import org.apache.commons.lang3.concurrent.BasicThreadFactory;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.commons.lang3.function.Failable;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Sends each batch to Artemis in one transaction, exactly once.
@@ -34,6 +36,7 @@ import org.jspecify.annotations.Nullable;
  * there is no new one until the broker has seen the end of the old.
  */
 public final class JmsSink implements Sink {
+    private static final Logger LOG = LoggerFactory.getLogger(JmsSink.class);
     private static final String DUPLICATE_ID = "_AMQ_DUPL_ID";
     private static final int CACHED_TOPICS = 50_000;
 
@@ -181,6 +184,7 @@ public final class JmsSink implements Sink {
                 if (ExceptionUtils.indexOfType(e, ActiveMQDuplicateIdException.class) < 0) {
                     throw e;
                 }
+                LOG.info("The broker already had a batch whose fate was in doubt, so it was not sent twice.");
                 lost = true; // The next batch starts on a clean session.
                 return false;
             } finally {

@@ -32,6 +32,8 @@ public final class Subscriber implements AutoCloseable {
     /** Messages are taken until they have this many events; since each has at most as many, a commit covers under twice that. */
     public static final int MAX_PER_COMMIT = 1_000;
 
+    private static final int MAX_CHARACTERS = 8 << 20;
+
     @FunctionalInterface
     private interface Joining {
         MessageConsumer join(Session session) throws JMSException, ActiveMQException;
@@ -131,15 +133,17 @@ public final class Subscriber implements AutoCloseable {
         try {
             var received = new ArrayList<Envelope>();
             int events = 0;
+            long characters = 0;
             Runnable acknowledgement = () -> {};
             Message message = current.consumer().receive(Math.max(1, wait.toMillis()));
             while (message != null) {
                 Envelope envelope = envelope(message);
                 received.add(envelope);
+                characters += envelope.body().length();
                 events += envelope.properties().get("_count") instanceof Integer count ? count : 1;
                 ClientMessage last = ((ActiveMQMessage) message).getCoreMessage();
                 acknowledgement = () -> acknowledgeUpTo(last, current);
-                message = received.size() < limit && events < MAX_PER_COMMIT
+                message = received.size() < limit && events < MAX_PER_COMMIT && characters < MAX_CHARACTERS
                         ? current.consumer().receive(1)
                         : null;
             }

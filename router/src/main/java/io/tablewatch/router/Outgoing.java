@@ -38,6 +38,10 @@ final class Outgoing {
         return pipeline;
     }
 
+    boolean keepsRows() {
+        return keepsRows;
+    }
+
     Shaper shaper() {
         return shaper;
     }

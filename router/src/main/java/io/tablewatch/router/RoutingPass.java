@@ -97,6 +97,11 @@ final class RoutingPass implements Routing.Pass {
     }
 
     @Override
+    public boolean holdsGroups() {
+        return routes.topic().isEmpty() || !ofTopic().keepsRows() || condition.isPresent() || !taps.isEmpty();
+    }
+
+    @Override
     public boolean concernsEveryGroup() {
         List<Optional<String>> basis = judge.placementBasis().toList();
         String fingerprint = basis.isEmpty()

@@ -17,8 +17,6 @@ import java.util.stream.Stream;
 
 /** Asks the source which nodes meet a SQL condition. The nodes go along as parameters, under the alias {@code c}. */
 final class SubselectRule implements Rule {
-    /** Keeps a statement under the 2,100 parameters of SQL Server. */
-    private static final int NODES_PER_QUERY = 1_000;
 
     private final Settings settings;
     private final NamedSql sql;
@@ -81,8 +79,8 @@ final class SubselectRule implements Rule {
     private static List<Sql> queries(Candidates candidates, String condition, Syntax syntax) {
         List<Node> all = candidates.nodes();
         var queries = new ArrayList<Sql>();
-        for (int from = 0; from < all.size(); from += NODES_PER_QUERY) {
-            List<Node> nodes = all.subList(from, Math.min(all.size(), from + NODES_PER_QUERY));
+        for (int from = 0; from < all.size(); from += syntax.maxTableRows()) {
+            List<Node> nodes = all.subList(from, Math.min(all.size(), from + syntax.maxTableRows()));
             var group = Sql.Parameter.text(candidates.group());
             queries.add(new Sql(
                     "SELECT c.node_id FROM (SELECT n.node_id, n.external_id, %s AS node_group_id, 1 AS sync_enabled FROM %s) c WHERE %s"

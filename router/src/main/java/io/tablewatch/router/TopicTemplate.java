@@ -31,6 +31,7 @@ public final class TopicTemplate {
 
     /** @throws IllegalArgumentException if a broker would misread the name, or nodes could share it */
     TopicTemplate(String written, boolean ofNode) {
+        require(written.length() <= 1_000, "Keep it under 1,000 characters.");
         text = written.replace("$_{", "${");
         require(
                 text.matches("(?:[\\p{L}\\p{N}_./@=+-]++|\\$\\{\\w[\\w-]*+})++"),

@@ -65,7 +65,10 @@ public final class BeanShellFunction {
             } catch (ExecutionException e) {
                 Throwable cause = requireNonNullElse(e.getCause(), e);
                 throw new ScriptException(
-                        "failed: " + (cause instanceof TargetError thrown ? thrown.getTarget() : withoutSource(cause)),
+                        "failed: "
+                                + (cause instanceof TargetError thrown
+                                        ? withoutValue(thrown.getTarget())
+                                        : withoutSource(cause)),
                         false);
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
@@ -74,6 +77,14 @@ public final class BeanShellFunction {
             }
         }
         throw new ScriptException("did not end within " + deadline.toMillis() + " ms, and is still running", true);
+    }
+
+    /** The JDK's parsers quote their input, which is a row's value. */
+    private static String withoutValue(Throwable thrown) {
+        boolean quotes = thrown instanceof NumberFormatException
+                || thrown instanceof java.time.DateTimeException
+                || thrown instanceof java.text.ParseException;
+        return quotes ? thrown.getClass().getName() : thrown.toString();
     }
 
     private static String withoutSource(Throwable error) {

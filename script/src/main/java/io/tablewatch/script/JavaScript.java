@@ -33,6 +33,7 @@ import org.mozilla.javascript.ast.VariableDeclaration;
  * maps of them can be given to a script; its own nested objects come back as JSON.
  */
 public final class JavaScript {
+    private static final int MAX_CHARACTERS = 1_000_000;
     private static final int INSTRUCTIONS_PER_CHECK = 10_000;
     private static final ContextFactory FACTORY = new ContextFactory();
     private static final Script LIBRARY = compile(librarySource(), "library.js");
@@ -51,6 +52,9 @@ public final class JavaScript {
     /** @throws ScriptException if it is not JavaScript */
     public JavaScript(String source, String name) {
         this.name = name;
+        if (source.length() > MAX_CHARACTERS) {
+            throw new ScriptException("has more than " + MAX_CHARACTERS + " characters", false);
+        }
         this.compiled = compile(source, name);
     }
 
@@ -169,6 +173,8 @@ public final class JavaScript {
             return context.compileString(withoutConst(source, context), name, 1, null);
         } catch (RhinoException e) {
             throw new ScriptException("cannot be parsed, on line " + e.lineNumber() + ": " + e.details(), false);
+        } catch (StackOverflowError e) {
+            throw new ScriptException("cannot be parsed: it is nested too deeply", false);
         }
     }
 

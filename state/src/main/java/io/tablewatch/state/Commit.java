@@ -1,5 +1,7 @@
 package io.tablewatch.state;
 
+import java.sql.SQLException;
+
 import io.tablewatch.config.Failure;
 import io.tablewatch.event.Change;
 import io.tablewatch.event.Destination;
@@ -7,6 +9,7 @@ import io.tablewatch.event.Message;
 import io.tablewatch.event.Packer;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.TreeSet;
@@ -23,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Commit {
     private static final int CHUNK_BYTES = 2 << 20;
+    private static final int PIECE_BYTES = 256 << 10;
 
     private record Position(long generation, long sequence) {}
 
@@ -42,6 +46,7 @@ public final class Commit {
     private long sequence;
     private long messages;
     private boolean edited;
+private boolean hasPending;
     private byte @Nullable [] routingMemory;
 
     Commit(Db db, WatchStore watch, SnapshotTable groups, boolean snapshotWasEmpty, OptionalInt maxTopics) {
@@ -62,6 +67,17 @@ public final class Commit {
     public void put(StoredGroup group) {
         edited = true;
         SnapshotTable.put(group, edits, scratch);
+        if (group.rows() instanceof PackedRows.Streamed) {
+            scratch.clear();
+            for (Iterator<byte[]> pieces = group.rows().pieces().iterator(); pieces.hasNext(); ) {
+                byte[] piece = pieces.next();
+                if (scratch.raw(piece, 0, piece.length).size() >= PIECE_BYTES || !pieces.hasNext()) {
+                    SnapshotTable.append(group.slot(), scratch, edits);
+                    scratch.clear();
+                    writeChunkIfFull();
+                }
+            }
+        }
         writeChunkIfFull();
     }
 
@@ -119,7 +135,7 @@ public final class Commit {
                 throw Failure.operation(
                         "Another process has polled this watch meanwhile.", "Run one tablewatch per state.");
             }
-            groups.apply(handle, edits.toByteArray());
+            writeEdits(handle, edits.toByteArray(), hasPending);
             writeParcels(handle, parcels);
             handle.execute(
                     "INSERT INTO outbox (parcel, watch, generation, bytes, messages)"
@@ -131,7 +147,7 @@ public final class Commit {
                 handle.execute(
                         "INSERT INTO routing VALUES (?, ?) ON CONFLICT (watch) DO UPDATE SET memory = excluded.memory",
                         watch.id(),
-                        routingMemory);
+                        Checksum.sealed(routingMemory));
             }
             topics.record(handle);
             done.forEach(ticket -> handle.execute("DELETE FROM request WHERE id = ?", ticket.id()));
@@ -161,17 +177,10 @@ public final class Commit {
         }
         byte[] chunk = edits.toByteArray();
         List<ParcelCodec.Writer> full = List.copyOf(parcels);
-        watch.writeBehind(handle -> {
-            if (snapshotWasEmpty) {
-                // Nothing is overwritten, and recovery empties a snapshot whose state has no rows.
-                groups.apply(handle, chunk);
-            } else {
-                handle.execute(
-                        "INSERT INTO pending (watch, generation, edits) VALUES (?, ?, ?)",
-                        watch.id(),
-                        generation,
-                        chunk);
-            }
+        // An empty snapshot has nothing to overwrite, and recovery empties one whose state has no rows.
+hasPending = !snapshotWasEmpty;
+watch.writeBehind(handle -> {
+writeEdits(handle, chunk, !snapshotWasEmpty);
             writeParcels(handle, full);
         });
         edits.clear();
@@ -179,7 +188,16 @@ public final class Commit {
         parcelBytes = 0;
     }
 
-    private void writeParcels(Handle handle, List<ParcelCodec.Writer> full) {
+    /** Once a chunk is pending, all later ones must be: a group's pieces follow it. */
+private void writeEdits(Handle handle, byte[] chunk, boolean pending) throws SQLException {
+    if (pending) {
+        handle.execute("INSERT INTO pending (watch, generation, edits) VALUES (?, ?, ?)", watch.id(), generation, Checksum.sealed(chunk));
+    } else {
+        groups.apply(handle, chunk);
+    }
+}
+
+private void writeParcels(Handle handle, List<ParcelCodec.Writer> full) {
         for (ParcelCodec.Writer parcel : full) {
             handle.execute(
                     "INSERT INTO parcel (watch, generation, sequence, messages, body) VALUES (?, ?, ?, ?, ?)",
@@ -187,7 +205,7 @@ public final class Commit {
                     generation,
                     parcel.firstSequence(),
                     parcel.count(),
-                    parcel.toByteArray());
+                    parcel.sealed());
         }
     }
 }

@@ -180,7 +180,7 @@ public final class Outbox {
         byte[][] stored = db.read(handle -> handle.select(
                         "SELECT body, ends FROM outbox JOIN parcel ON parcel.id = outbox.parcel WHERE position = ?",
                         entry.position())
-                .map((row, context) -> new byte[][] {row.getBytes(1), row.getBytes(2)})
+                .map((row, context) -> new byte[][] {Checksum.verified(row.getBytes(1)), row.getBytes(2)})
                 .one());
         return ParcelCodec.read(entry.position(), stored[0], stored[1]);
     }

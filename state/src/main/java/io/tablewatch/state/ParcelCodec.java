@@ -103,8 +103,8 @@ final class ParcelCodec {
             return count;
         }
 
-        byte[] toByteArray() {
-            return out.toByteArray();
+        byte[] sealed() {
+            return Checksum.sealed(out);
         }
 
         /** The number of the layout, followed by the layout itself the first time. */

@@ -21,7 +21,7 @@ final class SnapshotTable {
     private static final byte[] NONE = {};
     private static final String SELECT_PAGE = "SELECT heads, contents FROM snapshot WHERE id = ?";
 
-    /** A free slot has an empty head. A group with an empty content is in {@code large_group}. */
+    /** A free slot has an empty head. A group with an empty content is in {@code large_group}, and one whose content has only notes has its rows in {@code group_piece}. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Page(byte[][] heads, byte[][] contents) {
         Page() {
@@ -31,17 +31,29 @@ final class SnapshotTable {
         boolean isLarge(int i) {
             return heads[i].length > 0 && contents[i].length == 0;
         }
+
+        boolean mayHavePieces(int i) {
+            var content = new Unpacker(contents[i]);
+            if (content.hasMore()) {
+                content.skip(content.smallNumber());
+            }
+            return heads[i].length > 0 && !content.hasMore();
+        }
     }
 
+    private record Piece(long id, PackedRows.Held rows) {}
+
+    private final Db db;
     private final long firstId;
     private final long lastId;
 
-    SnapshotTable(int watch) {
+    SnapshotTable(Db db, int watch) {
+        this.db = db;
         firstId = (long) watch << Integer.SIZE;
         lastId = firstId + Integer.MAX_VALUE;
     }
 
-    /** Packs an edit for {@link #apply}. */
+    /** Packs an edit for {@link #apply}. Streamed rows must follow it, each piece by {@link #append}. */
     static void put(StoredGroup group, Packer edits, Packer scratch) {
         scratch.clear();
         scratch.number(group.count())
@@ -51,28 +63,40 @@ final class SnapshotTable {
         edits.number(group.slot()).block(scratch.array(), 0, scratch.size());
         scratch.clear();
         scratch.block(group.notes());
-        edits.number((long) scratch.size() + group.packedRows().length)
+        byte[] rows = group.rows() instanceof PackedRows.Held held ? held.bytes() : NONE;
+        edits.number((long) scratch.size() + rows.length)
                 .raw(scratch.array(), 0, scratch.size())
-                .raw(group.packedRows(), 0, group.packedRows().length);
+                .raw(rows, 0, rows.length);
+    }
+
+    static void append(int slot, Packer piece, Packer edits) {
+        edits.number(slot).block(NONE).block(piece.array(), 0, piece.size());
     }
 
     static void remove(int slot, Packer edits) {
         edits.number(slot).block(NONE).block(NONE);
     }
 
-    /** No slot may occur twice. */
+    /** No slot may be put or removed twice. */
     void apply(Handle handle, byte[] packedEdits) throws SQLException {
         var edited = new TreeMap<Integer, Page>();
+        var pieces = new ArrayList<Piece>();
         Page page = new Page();
         int first = -1;
         for (var edits = new Unpacker(packedEdits); edits.hasMore(); ) {
             int slot = edits.smallNumber();
+            byte[] head = edits.block();
+            byte[] content = edits.block();
+            if (head.length == 0 && content.length > 0) {
+                pieces.add(new Piece(firstId + slot, new PackedRows.Held(content)));
+                continue;
+            }
             if (slot - slot % PAGE != first) {
                 first = slot - slot % PAGE;
                 page = edited.computeIfAbsent(first, unused -> new Page());
             }
-            page.heads[slot % PAGE] = edits.block();
-            page.contents[slot % PAGE] = edits.block();
+            page.heads[slot % PAGE] = head;
+            page.contents[slot % PAGE] = content;
         }
         Connection connection = handle.getConnection();
         try (var select = connection.prepareStatement(SELECT_PAGE);
@@ -91,11 +115,18 @@ final class SnapshotTable {
                 }
             }
         }
+        for (Piece piece : pieces) {
+            handle.execute(
+                    "INSERT INTO group_piece (id, content) VALUES (?, ?)",
+                    piece.id(),
+                    Checksum.sealed(piece.rows().bytes()));
+        }
     }
 
     void clear(Handle handle) {
-        handle.execute("DELETE FROM snapshot WHERE id BETWEEN ? AND ?", firstId, lastId);
-        handle.execute("DELETE FROM large_group WHERE id BETWEEN ? AND ?", firstId, lastId);
+        for (String table : List.of("snapshot", "large_group", "group_piece")) {
+            handle.execute("DELETE FROM " + table + " WHERE id BETWEEN ? AND ?", firstId, lastId);
+        }
     }
 
     /** Visits about so many groups. Returns the slot at which to go on, or -1 at the end. */
@@ -109,7 +140,7 @@ final class SnapshotTable {
             try (ResultSet row = select.executeQuery()) {
                 while (row.next()) {
                     slot = (int) (row.getLong(1) - firstId);
-                    for (var heads = new Unpacker(row.getBytes(2)); heads.hasMore(); slot++) {
+                    for (var heads = new Unpacker(Checksum.verified(row.getBytes(2))); heads.hasMore(); slot++) {
                         if (heads.number() > 0) {
                             int count = heads.smallNumber();
                             var digest = new StoredGroup.Digest(heads.fixed(), heads.fixed());
@@ -136,7 +167,7 @@ final class SnapshotTable {
                     page = readPage(select, firstId + first);
                 }
                 groups.add(groupOf(handle, page, slot));
-                bytes += groups.get(i).packedRows().length;
+                bytes += groups.get(i).rows() instanceof PackedRows.Held held ? held.bytes().length : 0;
             }
         }
         return groups;
@@ -145,10 +176,10 @@ final class SnapshotTable {
     private StoredGroup groupOf(Handle handle, Page page, int slot) throws SQLException {
         var head = new Unpacker(page.heads[slot % PAGE]);
         byte[] content = page.isLarge(slot % PAGE)
-                ? handle.select("SELECT content FROM large_group WHERE id = ?", firstId + slot)
+                ? Checksum.verified(handle.select("SELECT content FROM large_group WHERE id = ?", firstId + slot)
                         .mapTo(byte[].class)
                         .findOne()
-                        .orElse(NONE)
+                        .orElse(NONE))
                 : page.contents[slot % PAGE];
         if (content.length == 0) {
             throw new SQLException("A stored group is missing");
@@ -157,20 +188,35 @@ final class SnapshotTable {
         var digest = new StoredGroup.Digest(head.fixed(), head.fixed());
         var in = new Unpacker(content);
         byte[] notes = in.block();
-        return new StoredGroup(
-                slot, head.row(), digest, count, Arrays.copyOfRange(content, in.position(), content.length), notes);
+        PackedRows rows = in.hasMore()
+                ? new PackedRows.Held(Arrays.copyOfRange(content, in.position(), content.length))
+                : pieces(handle, firstId + slot);
+        return new StoredGroup(slot, head.row(), digest, count, rows, notes);
+    }
+
+    private PackedRows pieces(Handle handle, long id) {
+        List<Long> positions = handle.select("SELECT position FROM group_piece WHERE id = ? ORDER BY position", id)
+                .mapTo(long.class)
+                .list();
+        return new PackedRows.Streamed(() -> positions.stream()
+                .map(position -> db.read(later ->
+                        Checksum.verified(later.select("SELECT content FROM group_piece WHERE position = ?", position)
+                                .mapTo(byte[].class)
+                                .one())))
+                .iterator());
     }
 
     /** Puts the edits, which are null for the other slots, into the stored page. */
     private static Page merge(Handle handle, long id, Page stored, Page edits) {
         for (int i = 0; i < PAGE; i++) {
             if (edits.heads[i] != null) {
-                if (stored.isLarge(i)) {
+                if (stored.mayHavePieces(i)) {
+                    handle.execute("DELETE FROM group_piece WHERE id = ?", id + i);
                     handle.execute("DELETE FROM large_group WHERE id = ?", id + i);
                 }
                 boolean large = edits.contents[i].length > MAX_INLINE_BYTES;
                 if (large) {
-                    handle.execute("INSERT INTO large_group VALUES (?, ?)", id + i, edits.contents[i]);
+                    handle.execute("INSERT INTO large_group VALUES (?, ?)", id + i, Checksum.sealed(edits.contents[i]));
                 }
                 stored.heads[i] = edits.heads[i];
                 stored.contents[i] = large ? NONE : edits.contents[i];
@@ -183,7 +229,7 @@ final class SnapshotTable {
         select.setLong(1, id);
         try (ResultSet row = select.executeQuery()) {
             return row.next()
-                    ? new Page(split(row.getBytes(1)), split(row.getBytes(2)))
+                    ? new Page(split(Checksum.verified(row.getBytes(1))), split(Checksum.verified(row.getBytes(2))))
                     : new Page(split(NONE), split(NONE));
         }
     }
@@ -204,6 +250,6 @@ final class SnapshotTable {
         for (byte[] block : blocks) {
             out.block(block);
         }
-        return out.toByteArray();
+        return Checksum.sealed(out);
     }
 }

@@ -3,6 +3,7 @@ package io.tablewatch.state;
 import io.tablewatch.config.Failure;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,6 +17,8 @@ import org.apache.commons.io.FileUtils;
 public final class StateDirectory implements AutoCloseable {
     // A second channel on the lock file would, when closed, release the lock that this process holds.
     private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
+
+    private static final String LOCK = "lock";
 
     private final Path path;
     private final boolean temporary;
@@ -34,7 +37,7 @@ public final class StateDirectory implements AutoCloseable {
             throw e;
         }
         FileUtils.deleteQuietly(scratch().toFile());
-        Files.createDirectories(scratch());
+        create(scratch());
     }
 
     /** @throws Failure if another process holds it */
@@ -42,9 +45,7 @@ public final class StateDirectory implements AutoCloseable {
         try {
             return new StateDirectory(create(path), false);
         } catch (IOException e) {
-            throw Failure.configuration(
-                    "Cannot keep state in " + path + ": " + e.getClass().getSimpleName() + ", " + Failure.reason(e),
-                    "Set state.dir to a directory that you may write to.");
+            throw unusable(path, e);
         }
     }
 
@@ -67,6 +68,27 @@ public final class StateDirectory implements AutoCloseable {
     /** For files that no later process needs. */
     public Path scratch() {
         return path.resolve("tablewatch.tmp");
+    }
+
+    /** When the lock file's inode last changed, which no copy or archive can reproduce. Empty where there is no such time. */
+    String stamp() {
+        try {
+            return path.getFileSystem().supportedFileAttributeViews().contains("unix")
+                    ? Files.getAttribute(path.resolve(LOCK), "unix:ctime").toString()
+                    : "";
+        } catch (IOException e) {
+            throw unusable(path, e);
+        }
+    }
+
+    String renewStamp() {
+        try {
+            lock.write(
+                    ByteBuffer.allocate(1), 0); // Not by its path: to close another descriptor would release the lock.
+        } catch (IOException e) {
+            throw unusable(path, e);
+        }
+        return stamp();
     }
 
     @Override
@@ -99,7 +121,7 @@ public final class StateDirectory implements AutoCloseable {
     }
 
     private static FileChannel acquire(Path directory) throws IOException {
-        var channel = FileChannel.open(createPrivateFile(directory.resolve("lock")), StandardOpenOption.WRITE);
+        var channel = FileChannel.open(createPrivateFile(directory.resolve(LOCK)), StandardOpenOption.WRITE);
         if (channel.tryLock() == null) {
             channel.close();
             throw inUse(directory);
@@ -111,5 +133,13 @@ public final class StateDirectory implements AutoCloseable {
         return Failure.configuration(
                 "Another tablewatch is already using the state in " + directory + ".",
                 "Stop it first, or give this one its own state.dir.");
+    }
+
+    private static Failure unusable(Path directory, IOException cause) {
+        return Failure.configuration(
+                        "Cannot keep state in " + directory + ": "
+                                + cause.getClass().getSimpleName() + ", " + Failure.reason(cause),
+                        "Set state.dir to a directory that you may write to, on a disk with free space.")
+                .causedBy(cause);
     }
 }

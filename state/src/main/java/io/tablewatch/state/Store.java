@@ -96,6 +96,24 @@ public final class Store implements AutoCloseable {
                 > 0);
     }
 
+    /** @throws Failure if the file has been deleted or replaced since it was opened */
+    public void requireInPlace() {
+        db.requireInPlace();
+    }
+
+    /** Notes that the holder of the directory starts. Returns whether the store has been copied or put back since the last start. */
+    public boolean startIn(StateDirectory directory) {
+        String expected = db.read(handle -> handle.createQuery("SELECT stamp FROM store")
+                .mapTo(String.class)
+                .one());
+        boolean copied = !expected.isEmpty() && !expected.equals(directory.stamp());
+        // Cleared first, so that a crash in between does not look like a copy.
+        db.writeUnsynced(handle -> handle.execute("UPDATE store SET stamp = ''"));
+        String renewed = directory.renewStamp();
+        db.writeUnsynced(handle -> handle.execute("UPDATE store SET stamp = ?", renewed));
+        return copied;
+    }
+
     public Topics topics() {
         return new Topics(db);
     }

@@ -1,22 +1,20 @@
 package io.tablewatch.state;
 
 import io.tablewatch.event.Row;
-import io.tablewatch.event.Unpacker;
-import java.util.List;
 
 /**
  * @param slot the group's number within its watch; a deleted group's number is used again
  * @param count how many rows the digest covers
- * @param packedRows its rows as the source gave them, and as {@link Packer#rows} wrote them
+ *
  * @param notes what the routing remembers of those rows
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared, and too many to copy.
-public record StoredGroup(int slot, Row key, Digest digest, int count, byte[] packedRows, byte[] notes) {
+public record StoredGroup(int slot, Row key, Digest digest, int count, PackedRows rows, byte[] notes) {
     public static final byte[] NO_NOTES = {};
 
     /** A group that is not routed yet. */
-    public StoredGroup(int slot, Row key, Digest digest, int count, byte[] packedRows) {
-        this(slot, key, digest, count, packedRows, NO_NOTES);
+    public StoredGroup(int slot, Row key, Digest digest, int count, PackedRows rows) {
+        this(slot, key, digest, count, rows, NO_NOTES);
     }
 
     /** 128 bits of a hash, or the sum of several. */
@@ -25,19 +23,15 @@ public record StoredGroup(int slot, Row key, Digest digest, int count, byte[] pa
         public static final Digest NONE = new Digest(0, 0);
     }
 
-    public StoredGroup withRows(byte[] others) {
+    public StoredGroup withRows(PackedRows others) {
         return new StoredGroup(slot, key, digest, count, others, notes);
     }
 
     public StoredGroup withNotes(byte[] others) {
-        return new StoredGroup(slot, key, digest, count, packedRows, others);
+        return new StoredGroup(slot, key, digest, count, rows, others);
     }
 
     public StoredGroup withDigest(Digest other) {
-        return new StoredGroup(slot, key, other, count, packedRows, notes);
-    }
-
-    public List<Row> rows() {
-        return new Unpacker(packedRows).rows();
+        return new StoredGroup(slot, key, other, count, rows, notes);
     }
 }

@@ -46,7 +46,7 @@ public final class WatchStore {
                     .mapTo(int.class)
                     .one();
         });
-        this.groups = new SnapshotTable(id);
+        this.groups = new SnapshotTable(db, id);
     }
 
     public WatchState state() {
@@ -60,7 +60,7 @@ public final class WatchStore {
     /** What the last commit gave {@link Commit#remember}; at first, no bytes. */
     public byte[] routingMemory() {
         return db.read(handle -> handle.select("SELECT memory FROM routing WHERE watch = ?", id)
-                        .mapTo(byte[].class)
+                        .map((row, context) -> Checksum.verified(row.getBytes(1)))
                         .findOne())
                 .orElse(new byte[0]);
     }
@@ -88,9 +88,17 @@ public final class WatchStore {
 
     /** Visits every group in the order of slots, without reading its rows. */
     public void forEachDigest(DigestVisitor visitor) {
+        long[] rows = {0};
+        DigestVisitor counting = (slot, key, digest, count) -> {
+            rows[0] += count;
+            visitor.visit(slot, key, digest, count);
+        };
         for (int from = 0; from >= 0; ) {
             int first = from;
-            from = db.read(handle -> groups.visitDigests(handle, first, PAGE, visitor));
+            from = db.read(handle -> groups.visitDigests(handle, first, PAGE, counting));
+        }
+        if (rows[0] != state().rows()) {
+            throw db.failure(new SQLException("It is damaged: stored groups are missing"));
         }
     }
 
@@ -151,7 +159,7 @@ public final class WatchStore {
                 groups.apply(
                         handle,
                         handle.select("SELECT edits FROM pending WHERE id = ?", chunk)
-                                .mapTo(byte[].class)
+                                .map((row, context) -> Checksum.verified(row.getBytes(1)))
                                 .one());
                 handle.execute("DELETE FROM pending WHERE id = ?", chunk);
             });

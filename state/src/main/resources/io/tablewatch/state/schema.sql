@@ -1,6 +1,9 @@
--- Format 1. A change needs a new format number and a migration in Store.
+-- Format 1. A change needs a new format number and a migration in Store. Blobs of rows and routing end in a CRC-32C.
 
-CREATE TABLE store (id TEXT NOT NULL);
+CREATE TABLE store (
+    id    TEXT NOT NULL,
+    stamp TEXT NOT NULL DEFAULT '' -- of the directory at the last start
+);
 
 CREATE TABLE watch (
     id         INTEGER PRIMARY KEY,
@@ -21,6 +24,14 @@ CREATE TABLE large_group (
     id      INTEGER PRIMARY KEY, -- the watch and the slot
     content BLOB    NOT NULL
 );
+
+-- The rows of groups that are too large to hold in memory.
+CREATE TABLE group_piece (
+    position INTEGER PRIMARY KEY,
+    id       INTEGER NOT NULL, -- the watch and the slot
+    content  BLOB    NOT NULL
+);
+CREATE INDEX piece_of_group ON group_piece (id);
 
 -- What a watch's routing remembers. Apart from the watch, since it is large and rarely changes.
 CREATE TABLE routing (

@@ -49,7 +49,11 @@ class CommitTest {
         Commit commit = watch.begin(watch.recover(), OptionalInt.empty());
         for (int slot = 0; slot < GROUPS; slot++) {
             commit.put(new StoredGroup(
-                    slot, Row.ofText("k" + slot), new StoredGroup.Digest(version, slot), 1, new byte[2_000]));
+                    slot,
+                    Row.ofText("k" + slot),
+                    new StoredGroup.Digest(version, slot),
+                    1,
+                    new PackedRows.Held(new byte[2_000])));
             commit.send(
                     ORIGIN,
                     List.of(Destination.topic("topic")),

@@ -4,7 +4,7 @@ import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** The databases that tests run on. */
-public enum DatabaseKind {
+public enum DatabaseKind implements Databases {
     H2,
     SQLITE,
     POSTGRESQL,
@@ -13,8 +13,9 @@ public enum DatabaseKind {
     private static final AtomicInteger NAMES = new AtomicInteger();
 
     /** A new, empty database. H2's is in this JVM's memory, and SQLite's in the directory. */
+    @Override
     public TestDatabase create(Path directory) {
-        String name = "db" + NAMES.incrementAndGet();
+        String name = newName();
         if (this == POSTGRESQL || this == MARIADB) {
             return server().newDatabase(name);
         }
@@ -24,6 +25,10 @@ public enum DatabaseKind {
         var database = new TestDatabase(url, "", url);
         database.execute();
         return database;
+    }
+
+    static String newName() {
+        return "db" + NAMES.incrementAndGet();
     }
 
     public DatabaseServer server() {

@@ -15,7 +15,7 @@ import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A throwaway server on a free loopback port, from the installed binaries. It ends with the JVM. */
-public abstract sealed class DatabaseServer permits PostgresServer, MariaDbServer {
+public abstract sealed class DatabaseServer permits PostgresServer, MariaDbServer, FirebirdServer {
     final int port = Processes.freePort();
     final Path directory;
     private @Nullable Process process;
@@ -55,6 +55,10 @@ public abstract sealed class DatabaseServer permits PostgresServer, MariaDbServe
                     DriverManager.getConnection(adminUrl()).close();
                     return true;
                 });
+    }
+
+    public final int port() {
+        return port;
     }
 
     public final ProcessHandle process() {

@@ -1,5 +1,8 @@
 package io.tablewatch.testkit;
 
+import java.io.IOException;
+
+import static java.util.Objects.requireNonNull;
 import static org.awaitility.Awaitility.await;
 
 import java.io.File;
@@ -12,7 +15,7 @@ import java.util.concurrent.CountDownLatch;
 import org.apache.activemq.artemis.core.config.impl.ConfigurationImpl;
 import org.apache.activemq.artemis.core.config.impl.SecurityConfiguration;
 import org.apache.activemq.artemis.core.security.Role;
-import org.apache.activemq.artemis.core.server.ActiveMQServers;
+import org.apache.activemq.artemis.core.server.impl.ActiveMQServerImpl;
 import org.apache.activemq.artemis.core.server.JournalType;
 import org.apache.activemq.artemis.core.settings.impl.AddressFullMessagePolicy;
 import org.apache.activemq.artemis.core.settings.impl.AddressSettings;
@@ -35,12 +38,29 @@ public final class ExternalBroker implements AutoCloseable {
 
     private final Path directory;
     private final int port = Processes.freePort();
+    private final String parameters;
     private @Nullable Process process;
     private int starts;
 
     public ExternalBroker(Path directory) {
+        this(directory, "");
+    }
+
+    /** @param parameters of its acceptor, from the question mark on */
+    public ExternalBroker(Path directory, String parameters) {
+        this.parameters = parameters;
         this.directory = directory;
     }
+
+    public int port() {
+        return port;
+    }
+
+    /** Moves the limit of its disk monitor, so that it does all that it does on a full disk. */
+public void setDiskFull(boolean full) throws IOException {
+    requireNonNull(process).getOutputStream().write(full ? 0 : 1);
+    process.getOutputStream().flush();
+}
 
     public String url() {
         return "tcp://127.0.0.1:" + port;
@@ -54,7 +74,9 @@ public final class ExternalBroker implements AutoCloseable {
     public ExternalBroker start() {
         Path log = directory.resolve("broker-" + ++starts + ".log");
         process = Processes.start(
-                Processes.java(List.of("-Xmx1g"), ExternalBroker.class.getName(), directory.toString(), url()), log);
+                Processes.java(
+                        List.of("-Xmx1g"), ExternalBroker.class.getName(), directory.toString(), url() + parameters),
+                log);
         await().atMost(Duration.ofSeconds(60)).until(() -> Processes.read(log).contains(READY));
         return this;
     }
@@ -70,7 +92,7 @@ public final class ExternalBroker implements AutoCloseable {
     public static void main(String[] arguments) throws Exception {
         var configuration = new ConfigurationImpl();
         configuration.setBrokerInstance(new File(arguments[0]));
-        configuration.setJournalType(JournalType.NIO).setMaxDiskUsage(-1).addAcceptorConfiguration("tcp", arguments[1]);
+        configuration.setJournalType(JournalType.NIO).setMaxDiskUsage(100).setDiskScanPeriod(200).addAcceptorConfiguration("tcp", arguments[1]);
         configuration.putSecurityRoles("#", Set.of(role(true)));
         configuration.putSecurityRoles("db.change.event." + FORBIDDEN, Set.of(role(false)));
         Map.of(BLOCKING, AddressFullMessagePolicy.BLOCK, FAILING, AddressFullMessagePolicy.FAIL)
@@ -78,11 +100,13 @@ public final class ExternalBroker implements AutoCloseable {
                         "db.change.event." + topic,
                         new AddressSettings().setMaxSizeBytes(20_000).setAddressFullMessagePolicy(policy)));
         var logins = new SecurityConfiguration(Map.of(LOGIN, PASSWORD), Map.of(LOGIN, List.of("all")));
-        ActiveMQServers.newActiveMQServer(
-                        configuration, null, new ActiveMQJAASSecurityManager(InVMLoginModule.class.getName(), logins))
-                .start();
-        System.out.println(READY);
-        new CountDownLatch(1).await();
+        var server = new ActiveMQServerImpl(configuration, new ActiveMQJAASSecurityManager(InVMLoginModule.class.getName(), logins));
+server.start();
+System.out.println(READY);
+for (int maxUsage = System.in.read(); maxUsage >= 0; maxUsage = System.in.read()) {
+    server.getMonitor().setMaxUsage(maxUsage);
+}
+System.exit(0);
     }
 
     private static Role role(boolean maySend) {

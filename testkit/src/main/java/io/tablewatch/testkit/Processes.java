@@ -15,6 +15,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
@@ -23,6 +26,12 @@ import org.junit.jupiter.api.Assumptions;
 public final class Processes {
     /** Set it to turn a skip for lack of a server into a failure. */
     private static final String REQUIRE_SERVERS = "tablewatch.requireServers";
+
+    private static final Set<Process> RUNNING = ConcurrentHashMap.newKeySet();
+
+    static {
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> RUNNING.forEach(Processes::stop)));
+    }
 
     private Processes() {}
 
@@ -47,7 +56,8 @@ public final class Processes {
     public static Process start(ProcessBuilder builder) {
         try {
             Process process = builder.start();
-            Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(process)));
+            RUNNING.add(process);
+            CompletableFuture<?> unused = process.onExit().thenAccept(RUNNING::remove);
             return process;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -80,6 +90,15 @@ public final class Processes {
 
     public static void kill(Process process) {
         process.destroyForcibly().onExit().join();
+    }
+
+    /** Makes every write past this offset of any file fail for the process, as on a full disk. It needs no privilege. */
+    public static void limitFileSize(ProcessHandle process, String bytesOrUnlimited) {
+        var prlimit = new ProcessBuilder(
+                program("prlimit", Stream.empty()), "--pid", "" + process.pid(), "--fsize=" + bytesOrUnlimited + ":");
+        if (start(prlimit).onExit().join().exitValue() != 0 && process.isAlive()) {
+            throw new IllegalStateException("prlimit failed");
+        }
     }
 
     public static String read(Path file) {

@@ -1,5 +1,6 @@
 package io.tablewatch.daemon.broker;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.tablewatch.config.Failure;
@@ -11,10 +12,18 @@ import io.tablewatch.publisher.Broker;
 import io.tablewatch.publisher.PublisherKeys;
 import io.tablewatch.state.StateDirectory;
 import java.io.IOException;
+import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.KeyStoreException;
 import java.security.SecureRandom;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Optional;
 import org.apache.commons.codec.binary.Hex;
+import org.apache.commons.lang3.function.Failable;
 
 /** How clients log in to the embedded broker. */
 public final class BrokerAccess {
@@ -36,7 +45,8 @@ public final class BrokerAccess {
         secrets.add(password);
         String host = process.get(DaemonKeys.BROKER_HOST);
         return new Broker(
-                "tcp://" + (host.equals("0.0.0.0") ? "127.0.0.1" : host) + ":" + process.get(DaemonKeys.BROKER_PORT),
+                "tcp://" + (host.equals("0.0.0.0") ? "127.0.0.1" : host) + ":" + process.get(DaemonKeys.BROKER_PORT)
+                        + trust(process),
                 login(plan),
                 password,
                 "The embedded broker lives in the daemon: start it with tablewatch run.");
@@ -45,12 +55,63 @@ public final class BrokerAccess {
     /** Where subscribers connect, and how they log in. */
     public static String describe(Plan plan) {
         Settings process = plan.process();
-        return "tcp://%s:%s, login %s, password in %s"
+        return "tcp://%s:%s%s, login %s, password in %s"
                 .formatted(
                         process.get(DaemonKeys.BROKER_HOST),
                         process.get(DaemonKeys.BROKER_PORT),
+                        process.isOwn(DaemonKeys.BROKER_KEY_STORE) ? "?sslEnabled=true" : "",
                         login(plan),
                         process.find(PublisherKeys.PASSWORD).isPresent() ? PublisherKeys.PASSWORD : passwordFile(plan));
+    }
+
+    /** The parameters of the broker's TLS; none without it. */
+    public static Map<String, Object> tls(Settings process) {
+        return keyStore(process)
+                .map(file -> Map.<String, Object>of(
+                        "sslEnabled",
+                        true,
+                        "keyStorePath",
+                        file.toString(),
+                        "keyStorePassword",
+                        process.get(DaemonKeys.BROKER_KEY_STORE_PASSWORD)))
+                .orElse(Map.of());
+    }
+
+    /** Trusts the broker's own certificate and no other, so its host name does not matter. */
+    private static String trust(Settings process) {
+        return keyStore(process)
+                .map(file -> "?sslEnabled=true&verifyHost=false&trustStorePath="
+                        + encoded(file.toString()) + "&trustStorePassword="
+                        + encoded(process.get(DaemonKeys.BROKER_KEY_STORE_PASSWORD)))
+                .orElse("");
+    }
+
+    /** Artemis decodes a URL's parameters twice. */
+private static String encoded(String parameter) {
+    return URLEncoder.encode(URLEncoder.encode(parameter, UTF_8), UTF_8);
+}
+
+/** @throws Failure unless the file opens and has a key */
+    private static Optional<Path> keyStore(Settings process) {
+        Optional<Path> file = process.find(DaemonKeys.BROKER_KEY_STORE).map(process::resolve);
+        if (file.isPresent()) {
+            try {
+                var store = KeyStore.getInstance(
+                        file.get().toFile(),
+                        process.get(DaemonKeys.BROKER_KEY_STORE_PASSWORD).toCharArray());
+                if (Failable.stream(Collections.list(store.aliases())).filter(store::isKeyEntry).stream()
+                        .findAny()
+                        .isEmpty()) {
+                    throw new KeyStoreException("It has no private key");
+                }
+            } catch (IOException | GeneralSecurityException | IllegalArgumentException e) {
+                throw process.failure(
+                        DaemonKeys.BROKER_KEY_STORE,
+                        "cannot be used: " + Failure.reason(e),
+                        "Check the file and broker.tls.password.");
+            }
+        }
+        return file;
     }
 
     private static String login(Plan plan) {

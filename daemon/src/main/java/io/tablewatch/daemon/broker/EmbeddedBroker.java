@@ -3,16 +3,22 @@ package io.tablewatch.daemon.broker;
 import static java.util.Objects.requireNonNullElse;
 
 import io.tablewatch.config.Failure;
+import io.tablewatch.config.Settings;
+import io.tablewatch.daemon.plan.DaemonKeys;
 import io.tablewatch.daemon.plan.Plan;
 import io.tablewatch.publisher.Broker;
 import io.tablewatch.router.Topology;
 import io.tablewatch.state.StateDirectory;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import org.apache.activemq.artemis.api.core.TransportConfiguration;
 import org.apache.activemq.artemis.core.config.Configuration;
 import org.apache.activemq.artemis.core.config.impl.ConfigurationImpl;
+import org.apache.activemq.artemis.core.remoting.impl.netty.NettyAcceptorFactory;
 import org.apache.activemq.artemis.core.server.ActiveMQServer;
 import org.apache.activemq.artemis.core.server.ActiveMQServers;
 import org.apache.activemq.artemis.core.server.JournalType;
@@ -61,10 +67,14 @@ public final class EmbeddedBroker implements AutoCloseable {
     }
 
     /** Lets subscribers in. */
-    public void listen(String host, int port) {
+    public void listen(Settings process) {
+        String host = process.get(DaemonKeys.BROKER_HOST);
+        int port = process.get(DaemonKeys.BROKER_PORT);
+        var parameters = new HashMap<>(BrokerAccess.tls(process));
+        parameters.putAll(Map.of("host", host, "port", port));
         try {
             server.getRemotingService()
-                    .createAcceptor("tcp", "tcp://" + host + ":" + port)
+                    .createAcceptor(new TransportConfiguration(NettyAcceptorFactory.class.getName(), parameters, "tcp"))
                     .start();
         } catch (Exception e) {
             throw Failure.configuration(

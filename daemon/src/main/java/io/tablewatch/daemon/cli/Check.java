@@ -111,7 +111,10 @@ final class Check {
         line("state", plan.isDurable() ? plan.stateDirectory() : "forgotten at exit");
         switch (plan.output()) {
             case STDOUT -> line("to", "standard output");
-            case EMBEDDED -> line("to", "the embedded broker, " + BrokerAccess.describe(plan));
+            case EMBEDDED -> {
+                BrokerAccess.tls(plan.process());
+                line("to", "the embedded broker, " + BrokerAccess.describe(plan));
+            }
             case EXTERNAL -> {
                 Broker broker = Broker.external(plan.process());
                 line("to", broker);

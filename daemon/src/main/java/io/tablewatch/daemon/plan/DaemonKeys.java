@@ -6,6 +6,7 @@ import static io.tablewatch.config.Key.ofWatch;
 
 import io.tablewatch.config.Key;
 import io.tablewatch.config.Parser;
+import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -54,9 +55,16 @@ public final class DaemonKeys {
             Parser.matching(
                     "[\\w.-]+|\\[[\\p{XDigit}:.]+]", "Write a host name or an address, such as 127.0.0.1 or [::1]."),
             "127.0.0.1",
-            "The address on which the embedded broker listens.");
+            "The address on which the embedded broker listens. Any but a loopback address needs `mom.password`.");
     public static final Key<Integer> BROKER_PORT =
             ofProcess("broker.port", Parser.number(1, 65_535), "61616", "Its port.");
+    public static final Key<Path> BROKER_KEY_STORE = ofProcess(
+            "broker.tls.keyStore",
+            Parser.path(),
+            "",
+            "A PKCS #12 or JKS file with its key and certificate. With one, the broker takes TLS connections only.");
+    public static final Key<String> BROKER_KEY_STORE_PASSWORD =
+            ofProcess("broker.tls.password", Parser.text(), "", "The password of that file.");
     public static final Key<Duration> HISTORY_AGE = ofProcess(
             "broker.history.maxAge",
             Parser.duration(),
@@ -84,6 +92,8 @@ public final class DaemonKeys {
             POST_STATEMENT,
             BROKER_HOST,
             BROKER_PORT,
+            BROKER_KEY_STORE,
+            BROKER_KEY_STORE_PASSWORD,
             HISTORY_AGE,
             HISTORY_SIZE,
             HTTP_HOST,

@@ -78,6 +78,14 @@ public record Plan(
             case "stdout" -> Output.STDOUT;
             default -> Output.EXTERNAL;
         };
+        if (output == Output.EMBEDDED
+                && !process.get(DaemonKeys.BROKER_HOST).matches("(?i)localhost|127(\\.\\d+){3}|\\[[0:]+1]")
+                && process.find(PublisherKeys.PASSWORD).isEmpty()) {
+            throw process.failure(
+                    DaemonKeys.BROKER_HOST,
+                    "lets other machines reach the embedded broker, but mom.password is not set.",
+                    "Set it, and broker.tls.keyStore too if the network is not yours.");
+        }
         List<String> allTopics = topology.covering(List.copyOf(groupColumns.keySet()));
         Path directory = process.find(StateKeys.DIR).orElseGet(() -> Path.of(file.getFileName() + ".state"));
         return new Plan(

@@ -4,7 +4,6 @@ import io.tablewatch.config.Failure;
 import io.tablewatch.config.Problems;
 import io.tablewatch.config.Secrets;
 import io.tablewatch.daemon.broker.BrokerAccess;
-import io.tablewatch.daemon.plan.DaemonKeys;
 import io.tablewatch.daemon.plan.Plan;
 import io.tablewatch.daemon.plan.WatchPlan;
 import io.tablewatch.detector.Outcome;
@@ -42,8 +41,7 @@ public final class Daemon implements AutoCloseable {
         connect();
         readNodes();
         engine.embedded().ifPresent(broker -> {
-            broker.listen(
-                    plan.process().get(DaemonKeys.BROKER_HOST), plan.process().get(DaemonKeys.BROKER_PORT));
+            broker.listen(plan.process());
             LOG.info("The embedded broker is at {}.", BrokerAccess.describe(plan));
         });
         engine.history()
@@ -72,7 +70,7 @@ public final class Daemon implements AutoCloseable {
     }
 
     /**
-     * Completes if standard output is gone, or if the first poll of a new or edited watch fails in a way that only another edit can cure. It has been
+     * Completes if standard output or the state file is gone, or if the first poll of a new or edited watch fails in a way that only another edit can cure. It has been
      * logged. A watch that has worked as it is defined is retried instead, whatever goes wrong.
      */
     public CompletableFuture<Failure> fatalFailure() {
@@ -128,6 +126,15 @@ public final class Daemon implements AutoCloseable {
 
     /** Each request starts one poll; if that fails, the watch's own retries serve it. */
     private void serveRequests() {
+        try {
+            engine.store().requireInPlace();
+        } catch (Failure lost) {
+            if (!fatalFailure.isDone()) {
+                LOG.error("{}", lost.getMessage());
+            }
+            fatalFailure.complete(lost);
+            return;
+        }
         engine.store().latestRequests().forEach((watch, latest) -> {
             if (!latest.equals(seenRequests.put(watch, latest))) {
                 scheduler.join().request(watch);

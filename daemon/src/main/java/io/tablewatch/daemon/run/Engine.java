@@ -35,9 +35,12 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A plan wired up: state, sources, polls and publishers. Nothing happens until somebody calls them. */
 public final class Engine implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
     private static final Duration SEND_PATIENCE = Duration.ofSeconds(60);
 
     private final Plan plan;
@@ -64,6 +67,11 @@ public final class Engine implements AutoCloseable {
             }
         }
         store = resources.add(Store.open(directory.path()));
+        if (!dryRun && store.startIn(directory)) {
+            LOG.warn(
+                    "The state in {} has been copied or restored. If tablewatch has run since the copy was made, consumers may hold other rows: run tablewatch reset FILE WATCH for each watch.",
+                    directory.path());
+        }
         databases = resources.add(
                 new Databases(plan, watch -> store.watch(watch).state().shape()));
 

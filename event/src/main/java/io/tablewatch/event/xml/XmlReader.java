@@ -77,6 +77,10 @@ public final class XmlReader {
             throw new IllegalArgumentException("Not a tablewatch message: it has no known desc/command");
         }
         Document.Cell ident = document.desc.ident;
+        if (document.row.stream().anyMatch(row -> row.col.size() != columns.size())
+                || document.oldRow.stream().anyMatch(row -> row.oldCol.size() != columns.size())) {
+            throw new IllegalArgumentException("Not a tablewatch message: a row has other columns than the rest");
+        }
         return new Change(command, columns, ident == null ? Row.EMPTY : row(List.of(ident)), rows(document));
     }
 
@@ -96,6 +100,9 @@ public final class XmlReader {
                             : new Change(change.command(), changes.get(0).columns(), change.group(), change.rows()));
             from = to + endTag.length();
         }
+        if (changes.isEmpty() || !xml.endsWith(endTag + "</events>")) {
+            throw new IllegalArgumentException("Not a tablewatch message: its last event is cut off");
+        }
         return changes;
     }
 
@@ -109,7 +116,7 @@ public final class XmlReader {
                     .getValue();
             reader.close(); // Hands its buffers to the next one.
             return document;
-        } catch (JAXBException | XMLStreamException e) {
+        } catch (JAXBException | XMLStreamException | NumberFormatException e) {
             PARSERS.remove();
             throw new IllegalArgumentException("Not a tablewatch message: it is not well-formed XML", e);
         }

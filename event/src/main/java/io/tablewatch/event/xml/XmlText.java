@@ -1,8 +1,12 @@
 package io.tablewatch.event.xml;
 
+import java.util.regex.Pattern;
+
 /** What XML 1.0 can carry. */
 final class XmlText {
     private static final char REPLACEMENT = '\uFFFD';
+
+    private static final Pattern ESCAPE = Pattern.compile("_x\\p{XDigit}{4}_");
 
     private XmlText() {}
 
@@ -21,7 +25,15 @@ final class XmlText {
         var escaped = new StringBuilder();
         for (int i = 0; i < name.length(); i++) {
             char c = name.charAt(i);
-            escaped.append(c < ' ' || c > REPLACEMENT ? "_x%04X_".formatted((int) c) : c);
+            escaped.append(
+                    c < ' '
+                                    || c > REPLACEMENT
+                                    || (c == '_'
+                                            && ESCAPE.matcher(name)
+                                                    .region(i, name.length())
+                                                    .lookingAt())
+                            ? "_x%04X_".formatted((int) c)
+                            : c);
         }
         return escaped.toString();
     }

@@ -1,0 +1,390 @@
+package io.tablewatch.daemon;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.tablewatch.detector.Outcome;
+import io.tablewatch.event.Row;
+import io.tablewatch.event.RowChange;
+import io.tablewatch.event.Value;
+import io.tablewatch.testkit.DatabaseKind;
+import io.tablewatch.testkit.Databases;
+import io.tablewatch.testkit.SourceKind;
+import io.tablewatch.testkit.TestDatabase;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Random;
+import java.util.TimeZone;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * What must hold on every database. With {@code -Dtablewatch.url}, it runs on that one alone, where it creates and drops
+ * the tables {@code tw_t} and {@code tw_u}; {@code -Dtablewatch.values} may then name a file of further types.
+ */
+@ParameterizedClass(name = "{0}")
+@MethodSource("databases")
+class ConformanceTest extends ScenarioTest {
+    private static final String SELECT = "changeDetector.detectStatement=SELECT * FROM tw_t";
+    private static final String BY_K = "changeDetector.groupColName=k";
+
+    private final TimeZone zone = TimeZone.getDefault();
+    private final Locale locale = Locale.getDefault();
+
+    @Parameter
+    Databases kind;
+
+    private Scenario watch;
+
+    static Stream<Databases> databases() {
+        String url = System.getProperty("tablewatch.url");
+        return url == null
+                ? Stream.concat(Stream.of(DatabaseKind.values()), Stream.of(SourceKind.values()))
+                : Stream.of(directory -> new TestDatabase(url, "", url));
+    }
+
+    @BeforeEach
+    void open() {
+        TimeZone.setDefault(TimeZone.getTimeZone("UTC"));
+        watch = on(kind);
+    }
+
+    @AfterEach
+    void tidy() {
+        TimeZone.setDefault(zone);
+        Locale.setDefault(locale);
+        if (watch != null) {
+            watch.close();
+            for (String table : List.of("tw_t", "tw_u")) {
+                var unused = catchThrowable(() -> watch.sql("DROP TABLE " + table));
+            }
+        }
+    }
+
+    @Test
+    void theSmallestChangeOfEachTypeIsOneExactUpdate() throws IOException {
+        List<String[]> cases = values();
+        create(
+                "tw_t",
+                IntStream.range(0, cases.size())
+                        .mapToObj(i -> "c" + i + " " + cases.get(i)[0])
+                        .collect(joining(", ")));
+        watch.sql(cases.stream().map(each -> each[1]).collect(joining(", ", "INSERT INTO tw_t VALUES (", ")")))
+                .configure("changeDetector.table=tw_t");
+        var expected = new ArrayList<>(cases.stream().map(each -> each[2]).toList());
+
+        TimeZone.setDefault(TimeZone.getTimeZone("Europe/Berlin"));
+        assertThat(texts(watch.one().change().currentRows().get(0))).containsExactlyElementsOf(expected);
+
+        for (int i = 0; i < cases.size(); i++) {
+            TimeZone.setDefault(TimeZone.getTimeZone("UTC"));
+            watch.sql("UPDATE tw_t SET c" + i + " = " + cases.get(i)[3]);
+            TimeZone.setDefault(TimeZone.getTimeZone(i % 2 == 0 ? "Europe/Berlin" : "America/Sao_Paulo"));
+            List<Received> messages = watch.poll();
+            assertThat(messages).as(String.join(" | ", cases.get(i))).hasSize(1);
+            RowChange update = messages.get(0).change().rows().get(0);
+            assertThat(texts(update.before().orElseThrow())).containsExactlyElementsOf(expected);
+            expected.set(i, cases.get(i)[4]);
+            assertThat(texts(update.latest())).containsExactlyElementsOf(expected);
+        }
+
+        watch.close();
+        TimeZone.setDefault(TimeZone.getTimeZone("Pacific/Chatham"));
+        Locale.setDefault(Locale.forLanguageTag("ar-EG"));
+        assertThat(watch.poll()).isEmpty();
+        watch.close();
+        if (!watch.database.url().matches(".*:mem(ory)?:.*")) {
+            var elsewhere = resources.add(new DaemonProcess(
+                    directory,
+                    List.of(
+                            "-XX:TieredStopAtLevel=1",
+                            "-Dfile.encoding=ISO-8859-1",
+                            "-Duser.language=tr",
+                            "-Duser.timezone=Asia/Kathmandu"),
+                    "once",
+                    watch.file.toString()));
+            assertThat(elsewhere.exit()).as(elsewhere.log()).isZero();
+            assertThat(elsewhere.messages()).isEmpty();
+        }
+    }
+
+    @Test
+    void boundariesNullsSpacesAndControlCharactersCount() throws SQLException {
+        start();
+        boolean emptyIsNull = watch.database.url().startsWith("jdbc:oracle");
+        String[][] steps = {
+            {"12", "3"},
+            {"1", "23"},
+            {"p,", "q"},
+            {"p", ",q"},
+            {"x", null},
+            {null, "x"},
+            {emptyIsNull ? "-" : "", "x"},
+            {"null", "x"},
+            {"null", "x "},
+            {"\u000B\r\n", "x"},
+            {"\f\r\n", "x"},
+            {"\f\n", "x"},
+            {"\r", "\t"}
+        };
+        for (String[] step : steps) {
+            bound("UPDATE tw_t SET a = ?, b = ? WHERE k = 'a'", (Object[]) step);
+            assertThat(watch.one().change().currentRows()).containsExactly(Row.ofText("a", step[0], step[1]));
+        }
+        assertThat(watch.sql("INSERT INTO tw_t VALUES ('b', '2', 'y')").commands())
+                .containsExactly("UPDATE b");
+        assertThat(watch.sql("UPDATE tw_t SET k = 'B' WHERE k = 'b'").commands())
+                .containsExactly("INSERT B", "DELETE b");
+    }
+
+    @Test
+    void anyLabelAndGroupValueWorks() throws SQLException {
+        List<String> labels = List.of("a, b", "<x y=\"'&\">", "[select]", "ü.€", "_x0041_", "a?${b}:c");
+        String quote;
+        try (Connection owner = watch.database.connectAsOwner()) {
+            quote = owner.getMetaData().getIdentifierQuoteString();
+        }
+        assumeTrue(!quote.isBlank());
+        create(
+                "tw_t",
+                labels.stream()
+                        .map(label -> quote + label.replace(quote, quote + quote) + quote + " VARCHAR(20)")
+                        .collect(joining(", ")));
+        List<String> groups = Arrays.asList("B#2", "a.b", "*", "'; --", "${x}", "😀", null);
+        for (String group : groups) {
+            bound("INSERT INTO tw_t VALUES (?, ?, ?, ?, ?, ?)", group, "1", "2", "3", "4", "5");
+        }
+
+        List<Received> messages = watch.configure(
+                        "changeDetector.table=tw_t", "changeDetector.groupColName=\"a, b\", [select]")
+                .poll();
+
+        assertThat(messages)
+                .map(message -> message.change().currentRows().get(0).get(0))
+                .containsExactlyInAnyOrderElementsOf(
+                        groups.stream().map(Value::of).toList());
+        assertThat(messages.get(0).change().columns())
+                .map(column -> column.name().replace("_x005F_", "_"))
+                .isEqualTo(labels);
+        watch.close();
+        assertThat(watch.poll()).isEmpty();
+    }
+
+    @Test
+    void aPaddedKeyReachesItsNode() {
+        create("tw_t", "k CHAR(10), a VARCHAR(20)");
+        watch.sql("INSERT INTO tw_t VALUES ('S1', 'x')")
+                .configure(
+                        SELECT,
+                        BY_K,
+                        "node.S1.group=g",
+                        "router.r.type=column",
+                        "router.r.targetGroup=g",
+                        "router.r.expression=k=:NODE_ID");
+        assertThat(watch.routed()).containsExactly("S1 INSERT S1");
+    }
+
+    @Test
+    void theLastByteOfALobCounts() throws IOException, SQLException {
+        Optional<String> type = values().stream()
+                .map(each -> each[0])
+                .filter(name -> name.matches("BLOB|BYTEA|VARBINARY\\(MAX\\)"))
+                .findFirst();
+        assumeTrue(type.isPresent());
+        create(
+                "tw_t",
+                "v " + (watch.database.ownerUrl().contains("mariadb") ? "LONGBLOB" : type.get()) + ", k INTEGER");
+        var lob = new byte[2 << 20];
+        new Random(1).nextBytes(lob);
+        bound("INSERT INTO tw_t VALUES (?, 1)", (Object) lob);
+        assertThat(watch.configure(SELECT, BY_K).commands()).containsExactly("INSERT 1");
+
+        lob[lob.length - 1]++;
+        bound("UPDATE tw_t SET v = ?", (Object) lob);
+
+        assertThat(watch.one().change().currentRows().get(0).get(0).bytes()).isEqualTo(lob);
+    }
+
+    /** The DDL would wait if a poll had left a transaction open. */
+    @Test
+    void aTableIsAlteredDroppedAndCreatedAgain() {
+        start();
+        assertThat(watch.sql("ALTER TABLE tw_t ADD c INTEGER").commands()).containsExactly("ALTER");
+        assertThat(watch.sql("UPDATE tw_t SET c = 1 WHERE k = 'a'").commands()).containsExactly("UPDATE a");
+
+        if (watch.sql("DROP TABLE tw_t").outcome() instanceof Outcome.Failed) {
+            assertThat(watch.failure()).contains("cannot be confirmed");
+            watch.command("release").outcome();
+        }
+        assertThat(Received.summaries(watch.delivered())).containsExactlyInAnyOrder("DROP a", "DROP b");
+        assertThat(watch.outcome()).isInstanceOf(Outcome.Waiting.class);
+
+        create("tw_t", "k VARCHAR(20)");
+        assertThat(watch.commands()).containsExactly("CREATE");
+    }
+
+    @Test
+    void aTableIsGroupedByItsPrimaryKey() {
+        create("tw_t", "a INTEGER NOT NULL, k INTEGER NOT NULL, v INTEGER, PRIMARY KEY (k, a)");
+        assertThat(watch.sql("INSERT INTO tw_t VALUES (1, 2, 3)")
+                        .configure("changeDetector.table=tw_t")
+                        .commands())
+                .containsExactly("INSERT 2,1");
+    }
+
+    @Test
+    void aRevokedGrantIsNoDeletion() {
+        String user = watch.database.user();
+        if (user.isEmpty()) {
+            return; // This database has no logins here.
+        }
+        create("tw_u", "k INTEGER");
+        start();
+        if (watch.database.ownerUrl().contains("mariadb")) {
+            watch.sql("REVOKE SELECT ON " + user + ".* FROM " + user);
+        }
+        watch.sql(
+                        "REVOKE SELECT ON tw_t FROM " + user + (kind == SourceKind.HSQLDB ? " RESTRICT" : ""),
+                        "UPDATE tw_t SET a = '9' WHERE k = 'a'")
+                .close();
+        assertThat(watch.failure()).containsAnyOf("Grant", "cannot be confirmed");
+
+        watch.sql("GRANT SELECT ON tw_t TO " + user).close();
+        assertThat(watch.commands()).containsExactly("UPDATE a");
+    }
+
+    /** A locking engine makes the poll wait or fail, and any other shows what is committed. */
+@Test
+void whatIsNotCommittedIsNeverSeen() throws SQLException {
+    start("db.queryTimeout=1s");
+    try (Connection application = watch.database.connectAsOwner(); Statement statement = application.createStatement()) {
+        application.setAutoCommit(false);
+        statement.execute("DELETE FROM tw_t WHERE k = 'a'");
+        statement.execute("INSERT INTO tw_t VALUES ('c', '1', 'x')");
+        var poll = CompletableFuture.supplyAsync(watch::outcome);
+        poll.copy().completeOnTimeout(null, 3, TimeUnit.SECONDS).join();
+        application.rollback();
+        poll.join();
+    }
+    assertThat(watch.commands()).isEmpty();
+    assertThat(watch.sql("DELETE FROM tw_t WHERE k = 'a'").commands()).containsExactly("DELETE a");
+}
+
+    @Test
+    void aStatementThatWritesIsRefusedEvenForTheOwner() {
+        start();
+        watch.close();
+        Cli.write(
+                watch.file,
+                "mom.url=stdout\nchangeDetector.detectStatement=DELETE FROM tw_t\ndb.url=" + watch.database.ownerUrl());
+        assertThat(watch.failure()).doesNotContain("bug");
+        assertThat(watch.database.query("SELECT * FROM tw_t")).hasSize(2);
+    }
+
+    @Test
+    void anErrorQuotesNoValue() {
+        start();
+        watch.sql("UPDATE tw_t SET a = 'top''secret' WHERE k = 'a'")
+                .configure("changeDetector.detectStatement=SELECT k, CAST(a AS INTEGER) AS n FROM tw_t", BY_K);
+        assertThat(watch.outcome().toString()).doesNotContain("top", "secret");
+    }
+
+    @Test
+    void valuesAreBoundInMeatRulesConditionsAndWatermarks() {
+        create("tw_t", "k INTEGER, a VARCHAR(20), d DATE");
+        create("tw_u", "k INTEGER, node VARCHAR(20)");
+        watch.sql("INSERT INTO tw_u VALUES (1, 'n7')", "INSERT INTO tw_u VALUES (2, 'n299')");
+        String insert = kind == DatabaseKind.SQLITE
+                ? "INSERT INTO tw_t VALUES (%s, '%s', '2024-03-31')"
+                : "INSERT INTO tw_t VALUES (%s, '%s', {d '2024-03-31'})";
+        watch.sql(insert.formatted(1, "x"))
+                .configure(
+                        "changeDetector.detectStatement=SELECT k, d FROM tw_t",
+                        "changeDetector.groupColName=k, d",
+                        "changeDetector.watermarkColumn=k",
+                        "db.queryMeatStatement=SELECT * FROM tw_t WHERE k = ${k} AND d = ${d}",
+                        "changeDetector.syncCondition=:A <> 'skip'",
+                        "router.r.type=subselect",
+                        "router.r.targetGroup=g",
+                        "router.r.expression=c.node_id IN (SELECT node FROM tw_u WHERE k = :K)",
+                        IntStream.range(0, 300)
+                                .mapToObj("node.n%s.group=g"::formatted)
+                                .collect(joining("\n")));
+        assertThat(watch.routed()).containsExactly("n7 INSERT 1,2024-03-31");
+
+        watch.sql(insert.formatted(2, "y"), insert.formatted(3, "skip"), insert.formatted(0, "below the mark"));
+        assertThat(watch.outcome()).isEqualTo(new Outcome.Completed(3, 1, 0));
+        assertThat(watch.delivered()).map(Received::node).containsExactly("n299");
+    }
+
+    private void create(String table, String columns) {
+        watch.sql("CREATE TABLE " + table + " (" + columns + ")");
+        if (!watch.database.user().isEmpty()) {
+            watch.sql("GRANT SELECT ON " + table + " TO " + watch.database.user());
+        }
+    }
+
+    private void start(String... lines) {
+        create("tw_t", "k VARCHAR(20), a VARCHAR(20), b VARCHAR(20)");
+        watch.sql("INSERT INTO tw_t VALUES ('a', '1', 'x')", "INSERT INTO tw_t VALUES ('b', '2', 'y')")
+                .configure(SELECT, BY_K, String.join("\n", lines));
+        assertThat(watch.commands()).containsExactlyInAnyOrder("INSERT a", "INSERT b");
+    }
+
+    private void bound(String sql, Object... values) throws SQLException {
+        try (Connection owner = watch.database.connectAsOwner();
+                PreparedStatement statement = owner.prepareStatement(sql)) {
+            for (int i = 0; i < values.length; i++) {
+                if (values[i] instanceof byte[] bytes) {
+                    statement.setBytes(i + 1, bytes);
+                } else {
+                    statement.setString(i + 1, (String) values[i]);
+                }
+            }
+            statement.execute();
+        }
+    }
+
+    /** The lines of {@code standard.txt}, and of the database's own file. */
+    private List<String[]> values() throws IOException {
+        Path files = Path.of("src/test/resources/values");
+        Path own = Path.of(System.getProperty(
+                "tablewatch.values",
+                files.resolve(watch.database.ownerUrl().split(":")[1] + ".txt").toString()));
+        return (Files.readString(files.resolve("standard.txt")) + (Files.exists(own) ? Files.readString(own) : ""))
+                .lines()
+                .filter(line -> !line.isBlank() && !line.startsWith("#"))
+                .map(line -> line.split(" \\| "))
+                .toList();
+    }
+
+    private static List<String> texts(Row row) {
+        return row.values().stream()
+                .map(value -> value.text().contains("\uFFFD")
+                        ? "bytes " + HexFormat.of().formatHex(value.bytes())
+                        : value.toString())
+                .toList();
+    }
+}

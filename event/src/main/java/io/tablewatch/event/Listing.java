@@ -1,0 +1,38 @@
+package io.tablewatch.event;
+
+import java.util.AbstractList;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.RandomAccess;
+import java.util.function.IntFunction;
+
+/** Lists that are derived from a group's rows. A large group is read from disk, and such a list must not hold it either. */
+final class Listing {
+    private Listing() {}
+
+    static boolean isInMemory(List<?> rows) {
+        return rows instanceof RandomAccess;
+    }
+
+    /** @param inMemory false for a list that makes each item anew when it is asked for */
+    static <T> List<T> of(int size, IntFunction<T> item, boolean inMemory) {
+        if (inMemory) {
+            var items = new ArrayList<T>(size);
+            for (int i = 0; i < size; i++) {
+                items.add(item.apply(i));
+            }
+            return items;
+        }
+        return new AbstractList<>() {
+            @Override
+            public T get(int index) {
+                return item.apply(index);
+            }
+
+            @Override
+            public int size() {
+                return size;
+            }
+        };
+    }
+}

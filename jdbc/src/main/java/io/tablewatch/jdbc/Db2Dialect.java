@@ -1,0 +1,55 @@
+package io.tablewatch.jdbc;
+
+import io.tablewatch.event.Column;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Db2, through IBM's JCC driver. Written from the documentation, and not run. */
+final class Db2Dialect extends Dialect {
+    /** The driver's two formats differ in their separators. */
+    private static final Pattern TIME = Pattern.compile("(?:[ -]|^)(\\d\\d)[.:](\\d\\d)[.:](\\d\\d)");
+
+    Db2Dialect() {
+        super(new Syntax(" FROM SYSIBM.SYSDUMMY1"));
+    }
+
+    @Override
+    Map<String, String> driverProperties(String url, boolean readOnly) {
+        return Map.of("clientProgramName", "tablewatch", "retrieveMessagesFromServerOnGetMessage", "true");
+    }
+
+    /** Cursor stability, which is no snapshot. */
+    @Override
+    Optional<Isolation> isolation(boolean severalStatements) {
+        return Optional.of(Isolation.READ_COMMITTED);
+    }
+
+    /** As text, since Java's classes have neither twelve decimals nor 24:00. */
+    @Override
+    CellReader reader(Column column) {
+        return switch (column.jdbcType()) {
+            case Types.DATE -> Cells.TEXT;
+            case Types.TIME, Types.TIMESTAMP -> Cells.of(ResultSet::getString, Db2Dialect::iso);
+            default -> super.reader(column);
+        };
+    }
+
+    @Override
+    Trouble classify(SQLException error) {
+        return switch (error.getErrorCode()) {
+            case -204 -> Trouble.MISSING_TABLE;
+            case -551 -> Trouble.FORBIDDEN;
+            case -911, -913, -952 -> Trouble.TIMEOUT;
+            default -> super.classify(error);
+        };
+    }
+
+    static String iso(String time) {
+        return Cells.withoutTrailingZeros(
+                TIME.matcher(time).replaceFirst(found -> (found.start() == 0 ? "" : "T") + "$1:$2:$3"));
+    }
+}

@@ -1,0 +1,46 @@
+package io.tablewatch.jdbc;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.sql.BatchUpdateException;
+import java.sql.SQLException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
+
+/** Databases quote the value that they refuse, and no value may reach a log. */
+final class ErrorText {
+    private static final int MAX_LENGTH = 600;
+    private static final String NAME =
+            "(?:constraint|column|relation|table|key|index|field) (?:[\"'`][\\w.$]++[\"'`]\\.?)++";
+    private static final String HARMLESS = "(?:" + NAME + "|(?!value is \\()[^\"'`])*+";
+
+    /** From the first quote that follows no word for a name, to the last such. */
+    private static final Pattern WITH_VALUE =
+            Pattern.compile("(?is)(" + HARMLESS + ").{2,}?(?:(?<=[\"'`])(" + HARMLESS + ")|)");
+
+    private ErrorText() {}
+
+    /** The error, or that of the row at fault in a batch, without the values in its message. */
+    static SQLException withoutValues(SQLException thrown, Dialect dialect) {
+        SQLException error = thrown instanceof BatchUpdateException && thrown.getCause() instanceof SQLException cause
+                ? cause
+                : thrown;
+        Trouble trouble = dialect.classify(error);
+        if (trouble != Trouble.BAD_DATA && trouble != Trouble.FOREIGN_KEY) {
+            return error;
+        }
+        return new SQLException(
+                withoutValues(String.valueOf(error.getMessage())), error.getSQLState(), error.getErrorCode());
+    }
+
+    static String withoutValues(String message) {
+        String start = StringUtils.left(message, MAX_LENGTH);
+        Matcher parts = WITH_VALUE.matcher(start);
+        if (start.matches("(?is)" + HARMLESS) || !parts.matches()) {
+            return start;
+        }
+        String end = start.equals(message) ? requireNonNullElse(parts.group(2), "") : "";
+        return parts.group(1) + "***" + (start.contains("value is (") ? "" : end);
+    }
+}

@@ -1,0 +1,52 @@
+package io.tablewatch.jdbc;
+
+import io.tablewatch.event.Column;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.util.Map;
+import java.util.Optional;
+
+/** Firebird, through Jaybird. */
+final class FirebirdDialect extends Dialect {
+    FirebirdDialect() {
+        super(new Syntax(" FROM RDB$DATABASE"));
+    }
+
+    /** Else statements, and columns of the character set NONE, would be taken to be in the JVM's. */
+    @Override
+    Map<String, String> driverProperties(String url, boolean readOnly) {
+        return url.matches("(?is).*[?&;](encoding|charSet|lc_ctype|localEncoding)=.*")
+                ? Map.of()
+                : Map.of("encoding", "UTF8");
+    }
+
+    /** Firebird calls it SNAPSHOT. Before version 4, read committed can see half of a transaction. */
+    @Override
+    Optional<Isolation> isolation(boolean severalStatements) {
+        return Optional.of(Isolation.REPEATABLE_READ);
+    }
+
+    @Override
+    boolean readsSnapshot(Isolation level) {
+        return level == Isolation.REPEATABLE_READ || level == Isolation.SERIALIZABLE;
+    }
+
+    @Override
+    CellReader reader(Column column) {
+        return switch (column.jdbcType()) {
+            case Types.FLOAT -> Cells.FLOAT;
+            case Types.CHAR, Types.VARCHAR, Types.LONGVARCHAR -> Cells.TEXT_OR_BYTES;
+            default -> super.reader(column);
+        };
+    }
+
+    @Override
+    Trouble classify(SQLException error) {
+        return switch (error.getErrorCode()) {
+            case 335544352 -> Trouble.FORBIDDEN;
+            case 335544344 -> Trouble.NO_SUCH_DATABASE;
+            case 335544794 -> Trouble.TIMEOUT;
+            default -> super.classify(error);
+        };
+    }
+}

@@ -1,0 +1,45 @@
+package io.tablewatch.jdbc;
+
+import io.tablewatch.event.Column;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.Optional;
+
+/** HyperSQL, embedded or as a server. */
+final class HsqldbDialect extends Dialect {
+    HsqldbDialect() {
+        super(new Syntax(" FROM (VALUES (0))", Syntax.Trait.VALUES_TABLE));
+    }
+
+    /** A mistyped path would otherwise create an empty database. */
+    @Override
+    Map<String, String> driverProperties(String url, boolean readOnly) {
+        return url.matches("(?is).*;(ifexists|create)=.*") ? Map.of() : Map.of("ifexists", "true");
+    }
+
+    /** In the default locking mode, a higher level would keep writers out for the whole poll. */
+    @Override
+    Optional<Isolation> isolation(boolean severalStatements) {
+        return Optional.of(Isolation.READ_COMMITTED);
+    }
+
+    @Override
+    CellReader reader(Column column) {
+        return switch (column.type()) {
+            case "UUID", "BIT", "BIT VARYING" -> Cells.TEXT;
+            case "OTHER" -> Cells.refused(column);
+            default -> super.reader(column);
+        };
+    }
+
+    @Override
+    Trouble classify(SQLException error) {
+        return switch (error.getErrorCode()) {
+            case -5501 -> Trouble.MISSING_OR_FORBIDDEN;
+            case -4872 -> Trouble.TIMEOUT;
+            case -465 -> Trouble.NO_SUCH_DATABASE;
+            case -1254 -> Trouble.BAD_STATEMENT;
+            default -> super.classify(error);
+        };
+    }
+}

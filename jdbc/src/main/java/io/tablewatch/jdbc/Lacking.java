@@ -1,0 +1,33 @@
+package io.tablewatch.jdbc;
+
+import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import org.apache.commons.lang3.function.FailableSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** What old drivers do not implement. Any other error stays one: a failed look-up must not read as an empty answer. */
+final class Lacking {
+    private Lacking() {}
+
+    /** The driver's answer, unless it is null or the driver has none to give. */
+    static <T> T orElse(FailableSupplier<@Nullable T, SQLException> question, T otherwise) throws SQLException {
+        try {
+            T answer = question.get();
+            return answer == null ? otherwise : answer;
+        } catch (SQLException | UnsupportedOperationException | AbstractMethodError e) {
+            if (explains(e)) {
+                return otherwise;
+            }
+            throw e;
+        }
+    }
+
+    /** The states are those of SQL, and of ODBC's bridges. */
+    static boolean explains(Throwable error) {
+        return error instanceof SQLFeatureNotSupportedException
+                || error instanceof UnsupportedOperationException
+                || error instanceof AbstractMethodError
+                || (error instanceof SQLException sql
+                        && String.valueOf(sql.getSQLState()).matches("0A...|HYC00|S1C00|IM001"));
+    }
+}

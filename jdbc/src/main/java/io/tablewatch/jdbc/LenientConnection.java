@@ -1,0 +1,80 @@
+package io.tablewatch.jdbc;
+
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.Set;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lets HikariCP read through a driver or database that has no transactions or no JDBC 4, such as an unlogged Informix
+ * database. Where transactions work, their errors stay errors.
+ */
+final class LenientConnection implements InvocationHandler {
+    private static final Set<String> TRANSACTIONAL =
+            Set.of("setAutoCommit", "commit", "rollback", "setTransactionIsolation", "getTransactionIsolation");
+
+    /** The methods that may be lacking, with the answer that then stands in. */
+    private static final Map<String, Object> OPTIONAL = Map.of(
+            "isValid", true,
+            "isReadOnly", false,
+            "setReadOnly", true,
+            "clearWarnings", true,
+            "setTransactionIsolation", true,
+            "getTransactionIsolation", Connection.TRANSACTION_NONE);
+
+    private final Connection connection;
+    private boolean hasTransactions = true;
+
+    private LenientConnection(Connection connection) {
+        this.connection = connection;
+        try {
+            connection.setAutoCommit(false);
+        } catch (SQLException | UnsupportedOperationException refused) {
+            hasTransactions = false;
+        }
+    }
+
+    static DataSource allOf(DataSource strict) {
+        return proxy(DataSource.class, (proxy, method, arguments) -> {
+            Object result = call(strict, method, arguments);
+            return result instanceof Connection connection
+                    ? proxy(Connection.class, new LenientConnection(connection))
+                    : result;
+        });
+    }
+
+    @Override
+    public @Nullable Object invoke(Object proxy, Method method, Object @Nullable [] arguments) throws Throwable {
+        if (!hasTransactions && TRANSACTIONAL.contains(method.getName())) {
+            return Connection.TRANSACTION_NONE;
+        }
+        try {
+            return call(connection, method, arguments);
+        } catch (SQLException | UnsupportedOperationException | AbstractMethodError e) {
+            if (OPTIONAL.containsKey(method.getName())
+                    && (Lacking.explains(e) || method.getName().equals("setReadOnly"))) {
+                return OPTIONAL.get(method.getName());
+            }
+            throw e;
+        }
+    }
+
+    private static @Nullable Object call(Object target, Method method, Object @Nullable [] arguments) throws Throwable {
+        try {
+            return method.invoke(target, arguments);
+        } catch (InvocationTargetException e) {
+            throw e.getTargetException();
+        }
+    }
+
+    private static <T> T proxy(Class<T> type, InvocationHandler handler) {
+        return type.cast(
+                Proxy.newProxyInstance(LenientConnection.class.getClassLoader(), new Class<?>[] {type}, handler));
+    }
+}

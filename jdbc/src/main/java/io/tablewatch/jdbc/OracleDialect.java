@@ -1,0 +1,85 @@
+package io.tablewatch.jdbc;
+
+import io.tablewatch.event.Column;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Optional;
+
+/** Oracle, with a driver from 12.2. Written from the documentation, and not run. */
+final class OracleDialect extends Dialect {
+    private static final int BINARY_FLOAT = 100;
+    private static final int BINARY_DOUBLE = 101;
+    private static final int WITH_TIME_ZONE = -101;
+    private static final int WITH_LOCAL_TIME_ZONE = -102;
+    private static final int BFILE = -13;
+    private static final int OPAQUE = 2007;
+
+    OracleDialect() {
+        super(new Syntax(" FROM DUAL", Syntax.Trait.TYPED_BY_BINDING));
+    }
+
+    /** The driver would take both from the JVM, and they show in what the statement converts to text. */
+    @Override
+    Optional<String> sessionSetup() {
+        return Optional.of(
+                "ALTER SESSION SET TIME_ZONE = '+00:00' NLS_LANGUAGE = 'AMERICAN' NLS_TERRITORY = 'AMERICA'");
+    }
+
+    /** It also gives all statements one snapshot. */
+    @Override
+    Optional<String> beginReadOnly() {
+        return Optional.of("SET TRANSACTION READ ONLY");
+    }
+
+    @Override
+    Optional<Isolation> isolation(boolean severalStatements) {
+        return Optional.of(Isolation.READ_COMMITTED);
+    }
+
+    @Override
+    boolean readsSnapshot(Isolation level) {
+        return true;
+    }
+
+    @Override
+    CellReader reader(Column column) {
+        return switch (column.jdbcType()) {
+            case Types.FLOAT -> Cells.DECIMAL;
+            case BINARY_FLOAT -> Cells.FLOAT;
+            case BINARY_DOUBLE -> Cells.DOUBLE;
+            case WITH_TIME_ZONE -> Cells.temporal(OffsetDateTime.class, DateTimeFormatter.ISO_OFFSET_DATE_TIME);
+            case WITH_LOCAL_TIME_ZONE ->
+                Cells.temporal(OffsetDateTime.class, DateTimeFormatter.ISO_OFFSET_DATE_TIME.withZone(ZoneOffset.UTC));
+            case BFILE, OPAQUE, Types.ARRAY -> Cells.refused(column);
+            default -> super.reader(column);
+        };
+    }
+
+    /** Text would be read by the session's NLS format. */
+    @Override
+    void bindText(PreparedStatement statement, int index, String text, Column column) throws SQLException {
+        switch (column.jdbcType()) {
+            case Types.TIMESTAMP -> statement.setObject(index, LocalDateTime.parse(text));
+            case WITH_TIME_ZONE, WITH_LOCAL_TIME_ZONE -> statement.setObject(index, OffsetDateTime.parse(text));
+            default -> super.bindText(statement, index, text, column);
+        }
+    }
+
+    @Override
+    Trouble classify(SQLException error) {
+        return switch (error.getErrorCode()) {
+            case 942 -> Trouble.MISSING_OR_FORBIDDEN;
+            case 1031, 41900 -> Trouble.FORBIDDEN;
+            case 1017, 28000, 28001 -> Trouble.BAD_LOGIN;
+            case 1013 -> Trouble.TIMEOUT;
+            case 1722 -> Trouble.BAD_DATA;
+            case 2291, 2292 -> Trouble.FOREIGN_KEY;
+            default -> super.classify(error);
+        };
+    }
+}

@@ -1,0 +1,69 @@
+package io.tablewatch.jdbc;
+
+import io.tablewatch.event.Column;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.Map;
+import java.util.Optional;
+
+/** SQL Server, through Microsoft's driver. Written from the documentation, and not run. */
+final class SqlServerDialect extends Dialect {
+    SqlServerDialect() {
+        super(new Syntax("", Syntax.Trait.VALUES_TABLE, Syntax.Trait.TYPED_BY_BINDING));
+    }
+
+    @Override
+    Map<String, String> driverProperties(String url, boolean readOnly) {
+        return Map.of("applicationName", "tablewatch");
+    }
+
+    /** In a deadlock with the application, the poll is the victim. */
+    @Override
+    Optional<String> sessionSetup() {
+        return Optional.of("SET DEADLOCK_PRIORITY LOW");
+    }
+
+    /** Snapshot isolation needs the DBA's consent, and the other levels would block writers. */
+    @Override
+    Optional<Isolation> isolation(boolean severalStatements) {
+        return Optional.of(Isolation.READ_COMMITTED);
+    }
+
+    @Override
+    boolean readsSnapshot(Isolation level) {
+        return level == Isolation.SNAPSHOT;
+    }
+
+    @Override
+    CellReader reader(Column column) {
+        return switch (column.type()) {
+            case "datetimeoffset" -> Cells.temporal(OffsetDateTime.class, DateTimeFormatter.ISO_OFFSET_DATE_TIME);
+            case "geometry", "geography" -> Cells.BINARY;
+            case "sql_variant" -> Cells.refused(column);
+            default -> super.reader(column);
+        };
+    }
+
+    /** Only with its T does the text mean the same under every DATEFORMAT. */
+    @Override
+    void bindTime(PreparedStatement statement, int index, String text, Column column) throws SQLException {
+        statement.setString(index, text);
+    }
+
+    /** By the error number: the driver makes up most SQLStates, S0002 among them. */
+    @Override
+    Trouble classify(SQLException error) {
+        return switch (error.getErrorCode()) {
+            case 208 -> Trouble.MISSING_TABLE;
+            case 229, 230, 916 -> Trouble.FORBIDDEN;
+            case 18456 -> Trouble.BAD_LOGIN;
+            case 4060 -> Trouble.NO_SUCH_DATABASE;
+            case 1205, 1222 -> Trouble.TIMEOUT;
+            case 102, 156, 207, 209, 4104 -> Trouble.BAD_STATEMENT;
+            case 241, 245, 515, 547, 2601, 2627, 2628, 8114, 8115, 8134 -> Trouble.BAD_DATA;
+            default -> String.valueOf(error.getSQLState()).startsWith("S0") ? Trouble.OTHER : super.classify(error);
+        };
+    }
+}

@@ -1,0 +1,8 @@
+package io.tablewatch.testkit;
+
+import java.nio.file.Path;
+
+/** Gives a test its database. */
+public interface Databases {
+    TestDatabase create(Path directory);
+}
