@@ -1,11 +1,7 @@
 package io.tablewatch.daemon;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
-
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.tablewatch.detector.Outcome;
@@ -13,30 +9,22 @@ import io.tablewatch.event.Row;
 import io.tablewatch.event.RowChange;
 import io.tablewatch.event.Value;
 import io.tablewatch.testkit.DatabaseKind;
-import io.tablewatch.testkit.Databases;
 import io.tablewatch.testkit.SourceKind;
-import io.tablewatch.testkit.TestDatabase;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Random;
 import java.util.TimeZone;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -46,43 +34,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 @ParameterizedClass(name = "{0}")
 @MethodSource("databases")
-class ConformanceTest extends ScenarioTest {
-    private static final String SELECT = "changeDetector.detectStatement=SELECT * FROM tw_t";
-    private static final String BY_K = "changeDetector.groupColName=k";
-
-    private final TimeZone zone = TimeZone.getDefault();
-    private final Locale locale = Locale.getDefault();
-
-    @Parameter
-    Databases kind;
-
-    private Scenario watch;
-
-    static Stream<Databases> databases() {
-        String url = System.getProperty("tablewatch.url");
-        return url == null
-                ? Stream.concat(Stream.of(DatabaseKind.values()), Stream.of(SourceKind.values()))
-                : Stream.of(directory -> new TestDatabase(url, "", url));
-    }
-
-    @BeforeEach
-    void open() {
-        TimeZone.setDefault(TimeZone.getTimeZone("UTC"));
-        watch = on(kind);
-    }
-
-    @AfterEach
-    void tidy() {
-        TimeZone.setDefault(zone);
-        Locale.setDefault(locale);
-        if (watch != null) {
-            watch.close();
-            for (String table : List.of("tw_t", "tw_u")) {
-                var unused = catchThrowable(() -> watch.sql("DROP TABLE " + table));
-            }
-        }
-    }
-
+class ConformanceTest extends ConformanceTestBase {
     @Test
     void theSmallestChangeOfEachTypeIsOneExactUpdate() throws IOException {
         List<String[]> cases = values();
@@ -276,21 +228,22 @@ class ConformanceTest extends ScenarioTest {
     }
 
     /** A locking engine makes the poll wait or fail, and any other shows what is committed. */
-@Test
-void whatIsNotCommittedIsNeverSeen() throws SQLException {
-    start("db.queryTimeout=1s");
-    try (Connection application = watch.database.connectAsOwner(); Statement statement = application.createStatement()) {
-        application.setAutoCommit(false);
-        statement.execute("DELETE FROM tw_t WHERE k = 'a'");
-        statement.execute("INSERT INTO tw_t VALUES ('c', '1', 'x')");
-        var poll = CompletableFuture.supplyAsync(watch::outcome);
-        poll.copy().completeOnTimeout(null, 3, TimeUnit.SECONDS).join();
-        application.rollback();
-        poll.join();
+    @Test
+    void whatIsNotCommittedIsNeverSeen() throws SQLException {
+        start("db.queryTimeout=1s");
+        try (Connection application = watch.database.connectAsOwner();
+                Statement statement = application.createStatement()) {
+            application.setAutoCommit(false);
+            statement.execute("DELETE FROM tw_t WHERE k = 'a'");
+            statement.execute("INSERT INTO tw_t VALUES ('c', '1', 'x')");
+            var poll = CompletableFuture.supplyAsync(watch::outcome);
+            poll.copy().completeOnTimeout(null, 3, TimeUnit.SECONDS).join();
+            application.rollback();
+            poll.join();
+        }
+        assertThat(watch.commands()).isEmpty();
+        assertThat(watch.sql("DELETE FROM tw_t WHERE k = 'a'").commands()).containsExactly("DELETE a");
     }
-    assertThat(watch.commands()).isEmpty();
-    assertThat(watch.sql("DELETE FROM tw_t WHERE k = 'a'").commands()).containsExactly("DELETE a");
-}
 
     @Test
     void aStatementThatWritesIsRefusedEvenForTheOwner() {
@@ -337,54 +290,5 @@ void whatIsNotCommittedIsNeverSeen() throws SQLException {
         watch.sql(insert.formatted(2, "y"), insert.formatted(3, "skip"), insert.formatted(0, "below the mark"));
         assertThat(watch.outcome()).isEqualTo(new Outcome.Completed(3, 1, 0));
         assertThat(watch.delivered()).map(Received::node).containsExactly("n299");
-    }
-
-    private void create(String table, String columns) {
-        watch.sql("CREATE TABLE " + table + " (" + columns + ")");
-        if (!watch.database.user().isEmpty()) {
-            watch.sql("GRANT SELECT ON " + table + " TO " + watch.database.user());
-        }
-    }
-
-    private void start(String... lines) {
-        create("tw_t", "k VARCHAR(20), a VARCHAR(20), b VARCHAR(20)");
-        watch.sql("INSERT INTO tw_t VALUES ('a', '1', 'x')", "INSERT INTO tw_t VALUES ('b', '2', 'y')")
-                .configure(SELECT, BY_K, String.join("\n", lines));
-        assertThat(watch.commands()).containsExactlyInAnyOrder("INSERT a", "INSERT b");
-    }
-
-    private void bound(String sql, Object... values) throws SQLException {
-        try (Connection owner = watch.database.connectAsOwner();
-                PreparedStatement statement = owner.prepareStatement(sql)) {
-            for (int i = 0; i < values.length; i++) {
-                if (values[i] instanceof byte[] bytes) {
-                    statement.setBytes(i + 1, bytes);
-                } else {
-                    statement.setString(i + 1, (String) values[i]);
-                }
-            }
-            statement.execute();
-        }
-    }
-
-    /** The lines of {@code standard.txt}, and of the database's own file. */
-    private List<String[]> values() throws IOException {
-        Path files = Path.of("src/test/resources/values");
-        Path own = Path.of(System.getProperty(
-                "tablewatch.values",
-                files.resolve(watch.database.ownerUrl().split(":")[1] + ".txt").toString()));
-        return (Files.readString(files.resolve("standard.txt")) + (Files.exists(own) ? Files.readString(own) : ""))
-                .lines()
-                .filter(line -> !line.isBlank() && !line.startsWith("#"))
-                .map(line -> line.split(" \\| "))
-                .toList();
-    }
-
-    private static List<String> texts(Row row) {
-        return row.values().stream()
-                .map(value -> value.text().contains("\uFFFD")
-                        ? "bytes " + HexFormat.of().formatHex(value.bytes())
-                        : value.toString())
-                .toList();
     }
 }

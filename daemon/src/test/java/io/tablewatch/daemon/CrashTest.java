@@ -113,9 +113,10 @@ class CrashTest extends ScenarioTest {
     }
 
     private List<Fault> faults() {
-if (System.getProperty("tablewatch.fault") != null) {
-    return nCopies(Integer.getInteger("tablewatch.faults", 1), Fault.valueOf(System.getProperty("tablewatch.fault")));
-}
+        if (System.getProperty("tablewatch.fault") != null) {
+            return nCopies(
+                    Integer.getInteger("tablewatch.faults", 1), Fault.valueOf(System.getProperty("tablewatch.fault")));
+        }
         var faults = new ArrayList<>(List.of(Fault.values()));
         List<Fault> urn = faults.stream()
                 .flatMap(fault -> nCopies(fault.weight, fault).stream())
@@ -163,10 +164,10 @@ if (System.getProperty("tablewatch.fault") != null) {
                 }
             }
             case KILL_BROKER -> {
-auditor.close();
-broker.close();
-broker.start();
-}
+                auditor.close();
+                broker.close();
+                broker.start();
+            }
             case RESTART_DATABASE -> {
                 KIND.server().stop();
                 KIND.server().start();
@@ -215,8 +216,8 @@ broker.start();
             }
             case FILL_BROKER_DISK -> {
                 broker.setDiskFull(true);
-awaitUntil(() -> table.version() - auditor.catchUp() > 300);
-broker.setDiskFull(false);
+                awaitUntil(() -> table.version() - auditor.catchUp() > 300);
+                broker.setDiskFull(false);
             }
             case DAMAGE_STATE -> damageState();
             case DELETE_STATE -> {
@@ -265,8 +266,6 @@ broker.setDiskFull(false);
         relaunch();
         daemon.awaitLog("has been copied or restored");
     }
-
-    
 
     private void relaunch() {
         daemon.close();

@@ -96,15 +96,23 @@ class FailedReadTest extends ScenarioTest {
                 .contains("raise db.queryTimeout");
     }
 
+    /** A query can write too, which only a read-only transaction stops. */
     @ParameterizedTest
-    @EnumSource
-    void aStatementThatWritesIsRefusedEvenForTheOwner(DatabaseKind kind) {
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "POSTGRESQL | WITH gone AS (DELETE FROM t RETURNING k) SELECT * FROM gone",
+                "MARIADB | DELETE FROM t RETURNING k",
+                "SQLITE | DELETE FROM t RETURNING k"
+            })
+    void aQueryThatWritesIsRefusedEvenForTheOwner(DatabaseKind kind, String statement) {
         var watch = on(kind).started();
         watch.close();
         Cli.write(
                 watch.file,
-                "mom.url=stdout\nchangeDetector.detectStatement=DELETE FROM t\ndb.url=" + watch.database.ownerUrl());
-        assertThat(watch.failure()).contains("Correct the statement.");
+                "mom.url=stdout\nchangeDetector.detectStatement=" + statement + "\ndb.url="
+                        + watch.database.ownerUrl());
+        assertThat(watch.failure()).containsIgnoringCase("read").containsIgnoringCase("only");
         assertThat(watch.database.query("SELECT * FROM t")).hasSize(2);
     }
 

@@ -114,7 +114,8 @@ class LimitsTest extends ScenarioTest {
             replica.apply((step.equals("resend") ? watch.command(step) : watch.sql(step))
                     .watchT(routing, SPLIT, "converter.maxMessageSize=3MB", "changeDetector.deleteGuard.percent=100")
                     .poll());
-            assertThat(replica.rows().stream().map(List::toString).sorted().toList()).as(step)
+            assertThat(replica.rows().stream().map(List::toString).sorted().toList())
+                    .as(step)
                     .isEqualTo(watch.database.query("SELECT * FROM t").stream()
                             .map(List::toString)
                             .sorted()

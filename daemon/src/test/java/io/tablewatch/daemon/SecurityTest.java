@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermission;
+import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
@@ -34,21 +35,16 @@ class SecurityTest extends ScenarioTest {
     }
 
     private static Path keyStore(Path file) {
-        Process keytool = Processes.start(new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "keytool").toString(),
-                "-genkeypair",
-                "-keyalg",
-                "EC",
-                "-dname",
-                "CN=broker",
-                "-ext",
-                "san=ip:127.0.0.1",
-                "-keystore",
-                file.toString(),
-                "-storepass",
-                STORE_PASSWORD));
-        assertThat(keytool.onExit().join().exitValue()).isZero();
+        keytool(file, "-genkeypair", "-keyalg", "EC", "-dname", "CN=broker", "-ext", "san=ip:127.0.0.1");
         return file;
+    }
+
+    private static void keytool(Path store, String... arguments) {
+        var keytool = new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "keytool").toString());
+        keytool.command().addAll(List.of(arguments));
+        keytool.command().addAll(List.of("-keystore", store.toString(), "-storepass", STORE_PASSWORD));
+        assertThat(Processes.start(keytool).onExit().join().exitValue()).isZero();
     }
 
     private static String trusting(Path store) {
@@ -79,7 +75,7 @@ class SecurityTest extends ScenarioTest {
 
         String trusted = with.apply(trusting(keys));
         Cli delivered = Cli.run("once", trusted);
-assertThat(delivered.exit()).as(delivered.err()).isZero();
+        assertThat(delivered.exit()).as(delivered.err()).isZero();
         assertThat(Cli.run("tail", trusted, "--subscription=s", "--count=1").out())
                 .contains("k=a");
     }
@@ -97,7 +93,9 @@ assertThat(delivered.exit()).as(delivered.err()).isZero();
                 "tcp://127.0.0.1:" + port + parameters, "tablewatch", "known", "db.change.event.#", "tablewatch");
         assertThatThrownBy(() -> subscribe.apply("?callTimeout=1000"))
                 .isInstanceOf(jakarta.jms.JMSRuntimeException.class);
-        try (var consumer = subscribe.apply(trusting(keys))) {
+        Path pem = directory.resolve("broker.pem");
+        keytool(keys, "-exportcert", "-rfc", "-file", pem.toString());
+        try (var consumer = subscribe.apply("?sslEnabled=true&trustStoreType=PEMCA&trustStorePath=" + pem)) {
             assertThat(consumer.take(1)).map(Received::command).containsExactly("UPDATE");
         }
         Cli.run("resend", file);

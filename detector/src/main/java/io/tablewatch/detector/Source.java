@@ -269,17 +269,17 @@ final class Source {
         Optional<TableName> source = named.or(() -> groupColumns.stream()
                         .flatMap(column -> new ResultColumn(column, "").table().stream())
                         .findFirst())
-                .or(() -> onlyTable(detected));
+                .or(() -> Origins.onlyTable(detected));
         boolean isInCatalog = source.isPresent() && catalog.exists(source.get());
         Optional<String> configured = settings.find(DetectorKeys.TABLE_NAME);
         String table = configured
-                .or(() -> source.or(() -> tables(detected).findFirst()).map(TableName::name))
+                .or(() -> source.or(() -> Origins.tables(detected).findFirst()).map(TableName::name))
                 .orElse(watch.name());
 
         List<Column> columns =
                 Columns.of(sent, settings, meat.isEmpty() ? statementKey() : DetectorKeys.MEAT_STATEMENT);
         List<String> key = watch.keyColumns().isEmpty()
-                ? primaryKey(catalog, sent, meat.isEmpty() ? named : Optional.empty())
+                ? Origins.primaryKey(catalog, sent, meat.isEmpty() ? named : Optional.empty())
                 : watch.keyColumns();
         List<Column> keyColumns = Arrays.stream(Columns.require(columns, key, settings, DetectorKeys.KEY_COLUMNS))
                 .mapToObj(columns::get)
@@ -323,31 +323,5 @@ final class Source {
                         "Take it off the list.");
             }
         }
-    }
-
-    /** The labels of the primary key, if the result draws on one table and has the whole key. */
-    private static List<String> primaryKey(Catalog catalog, List<ResultColumn> result, Optional<TableName> named)
-            throws SQLException {
-        Optional<TableName> table = named.or(() -> onlyTable(result));
-        if (table.isEmpty()) {
-            return List.of();
-        }
-        List<String> key = catalog.primaryKey(table.get());
-        List<String> labels = key.stream()
-                .flatMap(name -> result.stream()
-                        .filter(column -> column.baseName().equals(name)
-                                && (named.isPresent() || column.table().isPresent()))
-                        .limit(1))
-                .map(column -> column.column().name())
-                .toList();
-        return labels.size() == key.size() ? labels : List.of();
-    }
-
-    private static Optional<TableName> onlyTable(List<ResultColumn> result) {
-        return tables(result).findFirst().filter(unused -> tables(result).count() == 1);
-    }
-
-    private static Stream<TableName> tables(List<ResultColumn> result) {
-        return result.stream().flatMap(column -> column.table().stream()).distinct();
     }
 }

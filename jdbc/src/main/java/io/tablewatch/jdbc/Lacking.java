@@ -1,5 +1,6 @@
 package io.tablewatch.jdbc;
 
+import com.zaxxer.hikari.SQLExceptionOverride;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import org.apache.commons.lang3.function.FailableSupplier;
@@ -7,6 +8,15 @@ import org.jspecify.annotations.Nullable;
 
 /** What old drivers do not implement. Any other error stays one: a failed look-up must not read as an empty answer. */
 final class Lacking {
+    /** Hikari would take a feature that the driver lacks for a broken connection. */
+    @SuppressWarnings("SameNameButDifferent") // The interface has an Override of its own.
+    static final class IsNoBreakage implements SQLExceptionOverride {
+        @java.lang.Override
+        public Override adjudicate(SQLException error) {
+            return explains(error) ? Override.DO_NOT_EVICT : Override.CONTINUE_EVICT;
+        }
+    }
+
     private Lacking() {}
 
     /** The driver's answer, unless it is null or the driver has none to give. */

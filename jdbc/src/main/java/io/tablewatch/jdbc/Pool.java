@@ -2,7 +2,6 @@ package io.tablewatch.jdbc;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
-import com.zaxxer.hikari.SQLExceptionOverride;
 import com.zaxxer.hikari.pool.HikariPool;
 import com.zaxxer.hikari.util.DriverDataSource;
 import java.sql.Connection;
@@ -36,13 +35,7 @@ final class Pool implements AutoCloseable {
                     login.url(), null, config.getDataSourceProperties(), config.getUsername(), config.getPassword())));
         }
         dialect.sessionSetup().ifPresent(config::setConnectionInitSql);
-        // Hikari would take a feature that the driver lacks for a broken connection.
-        config.setExceptionOverride(new SQLExceptionOverride() {
-            @java.lang.Override
-            public Override adjudicate(SQLException error) {
-                return Lacking.explains(error) ? Override.DO_NOT_EVICT : Override.CONTINUE_EVICT;
-            }
-        });
+        config.setExceptionOverride(new Lacking.IsNoBreakage());
         config.setIsolateInternalQueries(true);
         isolation.ifPresent(level -> config.setTransactionIsolation(level.hikariName()));
         config.setAutoCommit(false);

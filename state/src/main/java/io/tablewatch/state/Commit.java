@@ -1,12 +1,11 @@
 package io.tablewatch.state;
 
-import java.sql.SQLException;
-
 import io.tablewatch.config.Failure;
 import io.tablewatch.event.Change;
 import io.tablewatch.event.Destination;
 import io.tablewatch.event.Message;
 import io.tablewatch.event.Packer;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -46,7 +45,7 @@ public final class Commit {
     private long sequence;
     private long messages;
     private boolean edited;
-private boolean hasPending;
+    private boolean hasPending;
     private byte @Nullable [] routingMemory;
 
     Commit(Db db, WatchStore watch, SnapshotTable groups, boolean snapshotWasEmpty, OptionalInt maxTopics) {
@@ -178,9 +177,9 @@ private boolean hasPending;
         byte[] chunk = edits.toByteArray();
         List<ParcelCodec.Writer> full = List.copyOf(parcels);
         // An empty snapshot has nothing to overwrite, and recovery empties one whose state has no rows.
-hasPending = !snapshotWasEmpty;
-watch.writeBehind(handle -> {
-writeEdits(handle, chunk, !snapshotWasEmpty);
+        hasPending = !snapshotWasEmpty;
+        watch.writeBehind(handle -> {
+            writeEdits(handle, chunk, !snapshotWasEmpty);
             writeParcels(handle, full);
         });
         edits.clear();
@@ -189,15 +188,19 @@ writeEdits(handle, chunk, !snapshotWasEmpty);
     }
 
     /** Once a chunk is pending, all later ones must be: a group's pieces follow it. */
-private void writeEdits(Handle handle, byte[] chunk, boolean pending) throws SQLException {
-    if (pending) {
-        handle.execute("INSERT INTO pending (watch, generation, edits) VALUES (?, ?, ?)", watch.id(), generation, Checksum.sealed(chunk));
-    } else {
-        groups.apply(handle, chunk);
+    private void writeEdits(Handle handle, byte[] chunk, boolean pending) throws SQLException {
+        if (pending) {
+            handle.execute(
+                    "INSERT INTO pending (watch, generation, edits) VALUES (?, ?, ?)",
+                    watch.id(),
+                    generation,
+                    Checksum.sealed(chunk));
+        } else {
+            groups.apply(handle, chunk);
+        }
     }
-}
 
-private void writeParcels(Handle handle, List<ParcelCodec.Writer> full) {
+    private void writeParcels(Handle handle, List<ParcelCodec.Writer> full) {
         for (ParcelCodec.Writer parcel : full) {
             handle.execute(
                     "INSERT INTO parcel (watch, generation, sequence, messages, body) VALUES (?, ?, ?, ?, ?)",

@@ -1,22 +1,20 @@
 package io.tablewatch.testkit;
 
-import java.io.IOException;
-
 import static java.util.Objects.requireNonNull;
 import static org.awaitility.Awaitility.await;
 
 import java.io.File;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CountDownLatch;
 import org.apache.activemq.artemis.core.config.impl.ConfigurationImpl;
 import org.apache.activemq.artemis.core.config.impl.SecurityConfiguration;
 import org.apache.activemq.artemis.core.security.Role;
-import org.apache.activemq.artemis.core.server.impl.ActiveMQServerImpl;
 import org.apache.activemq.artemis.core.server.JournalType;
+import org.apache.activemq.artemis.core.server.impl.ActiveMQServerImpl;
 import org.apache.activemq.artemis.core.settings.impl.AddressFullMessagePolicy;
 import org.apache.activemq.artemis.core.settings.impl.AddressSettings;
 import org.apache.activemq.artemis.spi.core.security.ActiveMQJAASSecurityManager;
@@ -57,10 +55,10 @@ public final class ExternalBroker implements AutoCloseable {
     }
 
     /** Moves the limit of its disk monitor, so that it does all that it does on a full disk. */
-public void setDiskFull(boolean full) throws IOException {
-    requireNonNull(process).getOutputStream().write(full ? 0 : 1);
-    process.getOutputStream().flush();
-}
+    public void setDiskFull(boolean full) throws IOException {
+        requireNonNull(process).getOutputStream().write(full ? 0 : 1);
+        process.getOutputStream().flush();
+    }
 
     public String url() {
         return "tcp://127.0.0.1:" + port;
@@ -92,7 +90,11 @@ public void setDiskFull(boolean full) throws IOException {
     public static void main(String[] arguments) throws Exception {
         var configuration = new ConfigurationImpl();
         configuration.setBrokerInstance(new File(arguments[0]));
-        configuration.setJournalType(JournalType.NIO).setMaxDiskUsage(100).setDiskScanPeriod(200).addAcceptorConfiguration("tcp", arguments[1]);
+        configuration
+                .setJournalType(JournalType.NIO)
+                .setMaxDiskUsage(100)
+                .setDiskScanPeriod(200)
+                .addAcceptorConfiguration("tcp", arguments[1]);
         configuration.putSecurityRoles("#", Set.of(role(true)));
         configuration.putSecurityRoles("db.change.event." + FORBIDDEN, Set.of(role(false)));
         Map.of(BLOCKING, AddressFullMessagePolicy.BLOCK, FAILING, AddressFullMessagePolicy.FAIL)
@@ -100,13 +102,14 @@ public void setDiskFull(boolean full) throws IOException {
                         "db.change.event." + topic,
                         new AddressSettings().setMaxSizeBytes(20_000).setAddressFullMessagePolicy(policy)));
         var logins = new SecurityConfiguration(Map.of(LOGIN, PASSWORD), Map.of(LOGIN, List.of("all")));
-        var server = new ActiveMQServerImpl(configuration, new ActiveMQJAASSecurityManager(InVMLoginModule.class.getName(), logins));
-server.start();
-System.out.println(READY);
-for (int maxUsage = System.in.read(); maxUsage >= 0; maxUsage = System.in.read()) {
-    server.getMonitor().setMaxUsage(maxUsage);
-}
-System.exit(0);
+        var server = new ActiveMQServerImpl(
+                configuration, new ActiveMQJAASSecurityManager(InVMLoginModule.class.getName(), logins));
+        server.start();
+        System.out.println(READY);
+        for (int maxUsage = System.in.read(); maxUsage >= 0; maxUsage = System.in.read()) {
+            server.getMonitor().setMaxUsage(maxUsage);
+        }
+        System.exit(0);
     }
 
     private static Role role(boolean maySend) {

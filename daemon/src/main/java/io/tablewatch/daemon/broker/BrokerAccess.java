@@ -87,11 +87,11 @@ public final class BrokerAccess {
     }
 
     /** Artemis decodes a URL's parameters twice. */
-private static String encoded(String parameter) {
-    return URLEncoder.encode(URLEncoder.encode(parameter, UTF_8), UTF_8);
-}
+    private static String encoded(String parameter) {
+        return URLEncoder.encode(URLEncoder.encode(parameter, UTF_8), UTF_8);
+    }
 
-/** @throws Failure unless the file opens and has a key */
+    /** @throws Failure unless the file opens and has a key */
     private static Optional<Path> keyStore(Settings process) {
         Optional<Path> file = process.find(DaemonKeys.BROKER_KEY_STORE).map(process::resolve);
         if (file.isPresent()) {
