@@ -131,8 +131,9 @@ class ChannelsTest extends RoutingTestBase {
         database.execute("CREATE TABLE t (id INT PRIMARY KEY)", "INSERT INTO t SELECT x FROM SYSTEM_RANGE(1, 500)");
         Path file = Cli.write(
                 directory.resolve("a.properties"),
-                database.properties() + broker.properties() + TWO_CHANNELS
-                        + "alertScheduler.pollInterval=50\nmom.subscriptions=full:" + blocking
+                database.properties()
+                        + broker.properties().replace(broker.url(), broker.url() + "?producerWindowSize=65536")
+                        + TWO_CHANNELS + "alertScheduler.pollInterval=50\nmom.subscriptions=full:" + blocking
                         + "\nwatch.early.mom.topicName=" + blocking);
         resources.add(
                 Daemon.start(Plan.read(file, Map.of(), new Secrets()), new Secrets(), OutputStream.nullOutputStream()));

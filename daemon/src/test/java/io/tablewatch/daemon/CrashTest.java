@@ -88,6 +88,7 @@ class CrashTest extends ScenarioTest {
     @Timeout(value = 4, unit = TimeUnit.HOURS)
     void aDurableSubscriberEndsWithTheTable() throws Exception {
         setUp();
+        int count = 0;
         for (Fault fault : faults()) {
             assertThatCode(() -> {
                         inject(fault);
@@ -97,6 +98,9 @@ class CrashTest extends ScenarioTest {
                             + StringUtils.right(daemon.log().replaceAll(".* rows read.*\n", ""), 3_000))
                     .doesNotThrowAnyException();
             done.merge(fault, 1, Integer::sum);
+            if (++count % 100 == 0) {
+                System.out.println(count + " faults so far.");
+            }
         }
 
         table.close();
@@ -107,6 +111,9 @@ class CrashTest extends ScenarioTest {
         auditor.catchUp();
         assertThat(auditor.rows()).hasSameSizeAs(expected);
         assertThat(auditor.snapshots()).as("snapshots").isEqualTo(1 + statesLost);
+        if (done.getOrDefault(Fault.LOSE_COMMIT_REPLY, 0) >= 10) {
+            assertThat(batchesInDoubt).as("batches whose reply was lost").isPositive();
+        }
         System.out.printf(
                 "Faults: %s; %s writes, %s events, %s batches that the broker already had.%n",
                 done, table.version(), auditor.events(), batchesInDoubt);

@@ -127,6 +127,28 @@ class FailedReadTest extends ScenarioTest {
         assertThat(on(kind).started().database.query(openTransactions)).isEmpty();
     }
 
+    /** The first read of the second poll sees the group grow, and the second misses it. */
+    @Test
+    void aSecondReadThatDisagreesConfirmsNothing() {
+        var watch = on(DatabaseKind.H2)
+                .sql("CREATE TABLE t AS SELECT 1 AS k", "CREATE SEQUENCE reads")
+                .configure(
+                        "changeDetector.detectStatement=SELECT k FROM t WHERE NEXT VALUE FOR reads <> 5",
+                        "changeDetector.groupColName=k",
+                        "db.isolation=read-uncommitted");
+        assertThat(watch.commands()).containsExactly("INSERT 1");
+        assertThat(watch.sql("INSERT INTO t VALUES (1)").outcome()).isEqualTo(new Outcome.Completed(0, 0, 0));
+        assertThat(watch.commands()).containsExactly("UPDATE 1");
+    }
+
+    @Test
+    void anUnknownTypeIsNoMissingTable() {
+        assertThat(on(POSTGRESQL)
+                        .configure("changeDetector.detectStatement=SELECT 1::typo")
+                        .failure())
+                .contains("Correct the statement.");
+    }
+
     /** The sequence makes the statement miss a row at its second run only, as a locking engine might. */
     @Test
     void whereAReadMayMissRowsASecondOneConfirms() {

@@ -156,4 +156,33 @@ class PushdownTest extends ScenarioTest {
         start(DatabaseKind.POSTGRESQL, ROWS, "on", "changeDetector.table=t;changeDetector.fullScanInterval=0");
         assertThat(poll()).isEqualTo(ROWS);
     }
+
+    @Test
+    void aPartitionedTableIsScreenedToo() {
+        var watch = on(DatabaseKind.POSTGRESQL)
+                .sql(
+                        "CREATE TABLE t (k INT PRIMARY KEY, v INT) PARTITION BY RANGE (k)",
+                        "CREATE TABLE low PARTITION OF t FOR VALUES FROM (0) TO (50)",
+                        "CREATE TABLE high PARTITION OF t DEFAULT",
+                        "INSERT INTO t SELECT n, 0 FROM generate_series(1, 100) n")
+                .configure("changeDetector.table=t", "changeDetector.pushdown=on");
+        watch.poll();
+        assertThat(watch.outcome()).isEqualTo(new Outcome.Completed(0, 0, 0));
+        assertThat(watch.sql("UPDATE t SET v = 1 WHERE k = 70").commands()).containsExactly("UPDATE 70");
+    }
+
+    /** The statement sleeps only inside one of ours. */
+    @ParameterizedTest
+    @ValueSource(strings = {"changeDetector.pushdown=on", "changeDetector.watermarkColumn=k"})
+    void aShortcutThatTimesOutGivesWayToPlainReads(String shortcut) {
+        var watch = on(DatabaseKind.POSTGRESQL)
+                .sql("CREATE TABLE t AS SELECT 1 AS k")
+                .configure(
+                        "changeDetector.detectStatement=SELECT k FROM t, pg_sleep(CASE WHEN current_query() LIKE 'SELECT k%' THEN 0 ELSE 9 END)",
+                        "changeDetector.groupColName=k", "db.queryTimeout=1s", shortcut);
+        assertThat(List.of(watch.outcome(), watch.outcome()))
+                .filteredOn(Outcome.Failed.class::isInstance)
+                .hasSize(1);
+        assertThat(watch.sql("INSERT INTO t VALUES (2)").commands()).containsExactly("INSERT 1", "INSERT 2");
+    }
 }

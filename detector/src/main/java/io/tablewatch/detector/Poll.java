@@ -7,6 +7,7 @@ import io.tablewatch.event.Routing;
 import io.tablewatch.jdbc.Columns;
 import io.tablewatch.jdbc.Database;
 import io.tablewatch.jdbc.Transaction;
+import io.tablewatch.jdbc.Trouble;
 import io.tablewatch.state.Request;
 import io.tablewatch.state.WatchState;
 import io.tablewatch.state.WatchState.Phase;
@@ -54,6 +55,9 @@ public final class Poll {
     private final Clock clock;
     private final Shortcut shortcut;
     private @Nullable Snapshot loaded;
+
+    /** Whether the last shortcut was voided. Once is a change of the table; twice, a shortcut that does not suit it. */
+    private boolean voided;
 
     /** @param scratch a directory for staged rows */
     public Poll(Watch watch, Database database, WatchStore store, Output output, Path scratch, Clock clock) {
@@ -142,16 +146,23 @@ public final class Poll {
     /** A shortcut that does not work out is followed by a plain read, which alone decides what an error means. */
     private Outcome read(List<Ticket> tickets) {
         Optional<Shortcut.Attempt> attempt = shortcut.attempt(snapshot(), !tickets.isEmpty());
+        boolean wasVoided = voided;
+        voided = false;
         try {
             return read(tickets, attempt, Optional.empty());
         } catch (SQLException error) {
             source.forget();
-            if (attempt.isEmpty() || !source.isAboutStatement(error)) {
+            Trouble trouble = source.classify(error);
+            if (trouble == Trouble.TIMEOUT) {
+                attempt.ifPresent(slow -> slow.timedOut(error));
+            }
+            if (attempt.isEmpty() || trouble == Trouble.TIMEOUT || trouble == Trouble.UNREACHABLE) {
                 return failed(error, tickets);
             }
             try {
                 Outcome outcome = read(tickets, Optional.empty(), Optional.empty());
-                if (!(error instanceof Shortcut.Voided)) {
+                voided = error instanceof Shortcut.Voided;
+                if (!voided || wasVoided) {
                     attempt.get().failed(error);
                 }
                 return outcome;
@@ -168,11 +179,11 @@ public final class Poll {
                 .orElseThrow(() -> source.failure(error));
     }
 
-    /** @param resizedBefore what a first read found resized, if this is the second, which must confirm it */
-    private Outcome read(List<Ticket> tickets, Optional<Shortcut.Attempt> attempt, Optional<BitSet> resizedBefore)
+    /** @param first of a read that found groups resized, if this is the second, which must confirm that */
+    private Outcome read(List<Ticket> tickets, Optional<Shortcut.Attempt> attempt, Optional<Tally> first)
             throws SQLException {
         boolean inOneSnapshot = attempt.filter(Shortcut.Attempt::needsSnapshot).isPresent();
-        BitSet resized;
+        Tally toConfirm;
         try (var lease = new Lease(source)) {
             Transaction transaction = inOneSnapshot ? lease.inOneSnapshot() : lease.get();
             long start = System.nanoTime();
@@ -180,12 +191,10 @@ public final class Poll {
                 if (attempt.isEmpty()) {
                     shortcut.readPlainly(Duration.ofNanos(System.nanoTime() - start));
                 }
-                resized = inOneSnapshot || source.readsSnapshot()
-                        ? new BitSet()
-                        : reading.tally().resized();
-                if (resized.isEmpty() || resizedBefore.isPresent()) {
-                    resizedBefore.ifPresent(resized::andNot);
-                    BitSet unconfirmed = resized;
+                toConfirm = reading.tally();
+                BitSet unconfirmed =
+                        inOneSnapshot || source.readsSnapshot() ? new BitSet() : toConfirm.resizedUnlike(first);
+                if (unconfirmed.isEmpty() || first.isPresent()) {
                     if (watch.meat().isEmpty() && !output.routing().usesSource()) {
                         lease.close();
                     }
@@ -198,7 +207,7 @@ public final class Poll {
                 }
             }
         }
-        return read(tickets, attempt, Optional.of(resized));
+        return read(tickets, attempt, Optional.of(toConfirm));
     }
 
     private Outcome commit(Reading reading, BitSet unconfirmed, Lease lease, List<Ticket> tickets) {

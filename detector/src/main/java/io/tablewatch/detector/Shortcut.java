@@ -44,8 +44,17 @@ interface Shortcut {
 
         /** One of its statements has failed, though a plain read then did not. */
         void failed(SQLException error);
+
+        /** One has run out of time, which a plain read might not. */
+        default void timedOut(SQLException error) {
+            failed(error);
+        }
     }
 
     /** The poll must read again, plainly. */
-    final class Voided extends SQLException {}
+    final class Voided extends SQLException {
+        Voided() {
+            super("The table's description does not stay the same");
+        }
+    }
 }

@@ -26,7 +26,6 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -121,9 +120,8 @@ final class Source {
         return described.get(0);
     }
 
-    /** Whether another statement might fare better at once. */
-    boolean isAboutStatement(SQLException error) {
-        return !Set.of(Trouble.TIMEOUT, Trouble.UNREACHABLE).contains(database.classify(error));
+    Trouble classify(SQLException error) {
+        return database.classify(error);
     }
 
     /** Asks the catalog anew next time: after an error, the table may come back as another. */

@@ -128,9 +128,21 @@ final class Tally implements AutoCloseable {
     }
 
     /** The stored groups that now have fewer rows, or more. */
-    BitSet resized() {
+    private BitSet resized() {
         BitSet slots = vanished();
         staging.slots().filter(slot -> growth(slot) != 0).forEach(slots::set);
+        return slots;
+    }
+
+    /**
+     * Those among them on which an earlier scan, closed by now, does not agree. That a group grew in both will do, or one that
+     * never stops growing would never be sent.
+     */
+    BitSet resizedUnlike(Optional<Tally> earlier) {
+        BitSet slots = resized();
+        earlier.ifPresent(other -> resized().stream()
+                .filter(slot -> growth(slot) == other.growth(slot) || Math.min(growth(slot), other.growth(slot)) > 0)
+                .forEach(slots::clear));
         return slots;
     }
 

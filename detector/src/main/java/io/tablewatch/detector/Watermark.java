@@ -27,6 +27,7 @@ import org.slf4j.LoggerFactory;
  */
 final class Watermark implements Shortcut {
     private static final Logger LOG = LoggerFactory.getLogger(Watermark.class);
+    private static final int PAUSE_AFTER_TIMEOUT = 16;
 
     private record Known(GroupMap map, Sql.Parameter mark, Instant nextFullScan) {}
 
@@ -34,6 +35,7 @@ final class Watermark implements Shortcut {
     private final Clock clock;
     private @Nullable Known known;
     private String complaint = "";
+    private long pollsToSkip;
 
     Watermark(Watch watch, Clock clock) {
         this.watch = watch;
@@ -49,7 +51,7 @@ final class Watermark implements Shortcut {
                         && clock.instant().isBefore(before.nextFullScan())
                         && !snapshot.state().shape().groupColumns().isEmpty());
         known = null;
-        return Optional.of(new Marked(snapshot, last));
+        return pollsToSkip-- > 0 ? Optional.empty() : Optional.of(new Marked(snapshot, last));
     }
 
     private final class Marked implements Attempt {
@@ -123,6 +125,11 @@ final class Watermark implements Shortcut {
                     last.map(Known::nextFullScan)
                             .orElseGet(
                                     () -> clock.instant().plus(watch.settings().get(DetectorKeys.FULL_SCAN_INTERVAL))));
+        }
+
+        @Override
+        public void timedOut(SQLException error) {
+            pollsToSkip = PAUSE_AFTER_TIMEOUT;
         }
 
         @Override

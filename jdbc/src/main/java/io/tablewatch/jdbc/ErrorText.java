@@ -13,7 +13,11 @@ final class ErrorText {
     private static final int MAX_LENGTH = 600;
     private static final String NAME =
             "(?:constraint|column|relation|table|key|index|field) (?:[\"'`][\\w.$]++[\"'`]\\.?)++";
-    private static final String HARMLESS = "(?:" + NAME + "|(?!value is \\()[^\"'`])*+";
+    private static final String HARMLESS = "(?:" + NAME + "|[^\"'`])*+";
+
+    /** What stands before values that have no quotes. */
+    private static final Pattern BEFORE_BARE_VALUE =
+            Pattern.compile("(?i)value is (?=\\()|for key (?=\\()|(?:value:|out of range:|value =) (?![\"'])");
 
     /** From the first quote that follows no word for a name, to the last such. */
     private static final Pattern WITH_VALUE =
@@ -35,12 +39,13 @@ final class ErrorText {
     }
 
     static String withoutValues(String message) {
-        String start = StringUtils.left(message, MAX_LENGTH);
+        Matcher bare = BEFORE_BARE_VALUE.matcher(message);
+        boolean hasBare = bare.find();
+        String start = StringUtils.left(message, Math.min(MAX_LENGTH, hasBare ? bare.end() : MAX_LENGTH));
         Matcher parts = WITH_VALUE.matcher(start);
         if (start.matches("(?is)" + HARMLESS) || !parts.matches()) {
-            return start;
+            return hasBare ? start + "***" : start;
         }
-        String end = start.equals(message) ? requireNonNullElse(parts.group(2), "") : "";
-        return parts.group(1) + "***" + (start.contains("value is (") ? "" : end);
+        return parts.group(1) + "***" + (start.equals(message) ? requireNonNullElse(parts.group(2), "") : "");
     }
 }

@@ -142,6 +142,7 @@ final class PostgresDialect extends Dialect {
     Trouble classify(SQLException error) {
         return switch (requireNonNullElse(error.getSQLState(), "")) {
             case "42P01" -> isWrongAlias(error) ? Trouble.BAD_STATEMENT : Trouble.MISSING_TABLE;
+            case "42704" -> Trouble.BAD_STATEMENT; // An unknown type or setting; elsewhere, a missing table.
             case "53200" -> Trouble.OUT_OF_MEMORY;
             case "42501" -> Trouble.FORBIDDEN;
             case "57P01", "57P02", "57P03", "53300" -> Trouble.UNREACHABLE;

@@ -61,7 +61,8 @@ public final class Screen {
         long salt = new SecureRandom().nextLong() >>> 2;
         Optional<String> ofVersion = table.flatMap(unused -> hashing.ofVersion(columns, salt));
         if (ofVersion.isPresent()) {
-            select.describe(transaction); // Locks the tables, by which the catalog knows them.
+            // Locks the tables, by which the catalog knows them. A false condition would leave partitions out.
+            transaction.fetch(Sql.of("SELECT * FROM " + select.as("q") + " LIMIT 0"), 0);
         }
         versioned = ofVersion.isPresent() ? hashing.tablesRead(transaction).versioned() : Optional.empty();
         hash = versioned.isPresent() ? ofVersion.orElseThrow() : hashing.ofRow(operands(columns, transaction), salt);

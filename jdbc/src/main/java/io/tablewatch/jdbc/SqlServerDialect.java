@@ -62,7 +62,7 @@ final class SqlServerDialect extends Dialect {
             case 4060 -> Trouble.NO_SUCH_DATABASE;
             case 1205, 1222 -> Trouble.TIMEOUT;
             case 102, 156, 207, 209, 4104 -> Trouble.BAD_STATEMENT;
-            case 241, 245, 515, 547, 2601, 2627, 2628, 8114, 8115, 8134 -> Trouble.BAD_DATA;
+            case 220, 232, 241, 244, 245, 248, 515, 547, 2601, 2627, 2628, 8114, 8115, 8134 -> Trouble.BAD_DATA;
             default -> String.valueOf(error.getSQLState()).startsWith("S0") ? Trouble.OTHER : super.classify(error);
         };
     }

@@ -15,7 +15,10 @@ class ErrorTextTest {
         Duplicate entry 'it's' for key 'PRIMARY' | Duplicate entry *** for key 'PRIMARY'
         Incorrect integer value: 'x' for column `d`.`t`.`k` at row 1 | Incorrect integer value: *** for column `d`.`t`.`k` at row 1
         conversion error from string "cut off | conversion error from string ***
-        Violation of constraint 'pk'. The duplicate key value is (5, x). | Violation of constraint 'pk'. The duplicate key ***
+        Violation of constraint 'pk'. The duplicate key value is (5, x). | Violation of constraint 'pk'. The duplicate key value is ***
+        violation of foreign key constraint 'FK' for key (x). | violation of foreign key constraint 'FK' for key ***
+        foreign key no parent ; FK table: C value: x | foreign key no parent ; FK table: C value: ***
+        date field value out of range: 1984-13-07 | date field value out of range: ***
         """)
     void valuesGoAndNamesStay(String message, String expected) {
         assertThat(ErrorText.withoutValues(message)).isEqualTo(expected);

@@ -7,7 +7,6 @@ import jakarta.jms.JMSException;
 import jakarta.jms.JMSSecurityException;
 import java.util.stream.Stream;
 import org.apache.activemq.artemis.api.core.ActiveMQSecurityException;
-import org.apache.activemq.artemis.api.core.client.ActiveMQClient;
 import org.apache.activemq.artemis.core.remoting.impl.netty.TransportConstants;
 import org.apache.activemq.artemis.jms.client.ActiveMQConnectionFactory;
 import org.apache.commons.lang3.exception.ExceptionUtils;
@@ -41,10 +40,10 @@ public record Broker(String url, String login, String password, String whenUnrea
         ActiveMQConnectionFactory factory;
         try {
             factory = new ActiveMQConnectionFactory(url);
-            if (factory.getConsumerWindowSize() == ActiveMQClient.DEFAULT_CONSUMER_WINDOW_SIZE) {
+            if (!url.contains("consumerWindowSize=")) {
                 factory.setConsumerWindowSize(PREFETCH_BYTES);
             }
-            if (factory.getProducerWindowSize() == ActiveMQClient.DEFAULT_PRODUCER_WINDOW_SIZE) {
+            if (!url.contains("producerWindowSize=")) {
                 factory.setProducerWindowSize(SEND_AHEAD_BYTES);
             }
             if (!url.startsWith("vm:")) {

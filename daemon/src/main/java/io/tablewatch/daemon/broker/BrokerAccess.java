@@ -29,6 +29,8 @@ import org.apache.commons.lang3.function.Failable;
 public final class BrokerAccess {
     private static final String DEFAULT_LOGIN = "tablewatch";
 
+    private record Keys(Path file, boolean hasAuthorities) {}
+
     private BrokerAccess() {}
 
     /** The broker that a file's messages go to, as another process reaches it. */
@@ -67,21 +69,21 @@ public final class BrokerAccess {
     /** The parameters of the broker's TLS; none without it. */
     public static Map<String, Object> tls(Settings process) {
         return keyStore(process)
-                .map(file -> Map.<String, Object>of(
+                .map(store -> Map.<String, Object>of(
                         "sslEnabled",
                         true,
                         "keyStorePath",
-                        file.toString(),
+                        store.file().toString(),
                         "keyStorePassword",
                         process.get(DaemonKeys.BROKER_KEY_STORE_PASSWORD)))
                 .orElse(Map.of());
     }
 
-    /** Trusts the broker's own certificate and no other, so its host name does not matter. */
+    /** Trusts what is in the broker's key store. If that is its own certificate alone, the host's name does not matter. */
     private static String trust(Settings process) {
         return keyStore(process)
-                .map(file -> "?sslEnabled=true&verifyHost=false&trustStorePath="
-                        + encoded(file.toString()) + "&trustStorePassword="
+                .map(store -> "?sslEnabled=true&verifyHost=" + store.hasAuthorities() + "&trustStorePath="
+                        + encoded(store.file().toString()) + "&trustStorePassword="
                         + encoded(process.get(DaemonKeys.BROKER_KEY_STORE_PASSWORD)))
                 .orElse("");
     }
@@ -92,26 +94,25 @@ public final class BrokerAccess {
     }
 
     /** @throws Failure unless the file opens and has a key */
-    private static Optional<Path> keyStore(Settings process) {
-        Optional<Path> file = process.find(DaemonKeys.BROKER_KEY_STORE).map(process::resolve);
-        if (file.isPresent()) {
+    private static Optional<Keys> keyStore(Settings process) {
+        return process.find(DaemonKeys.BROKER_KEY_STORE).map(process::resolve).map(file -> {
             try {
                 var store = KeyStore.getInstance(
-                        file.get().toFile(),
+                        file.toFile(),
                         process.get(DaemonKeys.BROKER_KEY_STORE_PASSWORD).toCharArray());
-                if (Failable.stream(Collections.list(store.aliases())).filter(store::isKeyEntry).stream()
-                        .findAny()
-                        .isEmpty()) {
+                long keys = Failable.stream(Collections.list(store.aliases())).filter(store::isKeyEntry).stream()
+                        .count();
+                if (keys == 0) {
                     throw new KeyStoreException("It has no private key");
                 }
+                return new Keys(file, keys < store.size());
             } catch (IOException | GeneralSecurityException | IllegalArgumentException e) {
                 throw process.failure(
                         DaemonKeys.BROKER_KEY_STORE,
                         "cannot be used: " + Failure.reason(e),
                         "Check the file and broker.tls.password.");
             }
-        }
-        return file;
+        });
     }
 
     private static String login(Plan plan) {

@@ -84,6 +84,15 @@ public final class EmbeddedBroker implements AutoCloseable {
         }
     }
 
+    /** @throws Failure if it has stopped itself, as it does when it cannot write */
+    public void requireRunning() {
+        if (!server.isActive()) {
+            throw Failure.operation(
+                    "The embedded broker has stopped, as it does when its disk is full.",
+                    "Make room, and start tablewatch again.");
+        }
+    }
+
     public Broker inProcess() {
         return inProcess;
     }

@@ -7,9 +7,11 @@ import io.tablewatch.publisher.Subscription;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.activemq.artemis.api.core.Message;
 import org.apache.activemq.artemis.api.core.SimpleString;
 import org.apache.activemq.artemis.core.filter.Filter;
+import org.apache.activemq.artemis.core.postoffice.PostOffice;
 import org.apache.activemq.artemis.core.server.ActiveMQServer;
 import org.apache.activemq.artemis.core.server.Queue;
 import org.apache.activemq.artemis.selector.filter.Filterable;
@@ -56,8 +58,9 @@ public final class History {
 
     /** Drops the oldest messages past the limits, unless somebody reads them or has claimed them in the file. */
     public void trim() {
-        server.getPostOffice()
-                .getAllBindings()
+        // A broker that has stopped has no post office.
+        Stream.ofNullable(server.getPostOffice())
+                .flatMap(PostOffice::getAllBindings)
                 .map(binding -> binding.getUniqueName().toString())
                 .filter(name -> name.equals(NAME) || name.startsWith(NAME + "-"))
                 .filter(name -> plan.subscriptions().stream()

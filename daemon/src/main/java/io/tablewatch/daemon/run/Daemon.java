@@ -4,6 +4,7 @@ import io.tablewatch.config.Failure;
 import io.tablewatch.config.Problems;
 import io.tablewatch.config.Secrets;
 import io.tablewatch.daemon.broker.BrokerAccess;
+import io.tablewatch.daemon.broker.EmbeddedBroker;
 import io.tablewatch.daemon.plan.Plan;
 import io.tablewatch.daemon.plan.WatchPlan;
 import io.tablewatch.detector.Outcome;
@@ -56,7 +57,11 @@ public final class Daemon implements AutoCloseable {
             return sent;
         }));
         scheduler.complete(resources.add(new PollScheduler(plan.watches(), engine, this::polled)));
-        resources.add(Worker.of("Requests", REQUEST_CHECK, this::serveRequests));
+        resources.add(Worker.of("Requests", REQUEST_CHECK, () -> {
+            if (isViable()) {
+                serveRequests();
+            }
+        }));
         plan.watches().stream()
                 .flatMap(watch -> watch.alertTopic().stream())
                 .distinct()
@@ -70,7 +75,7 @@ public final class Daemon implements AutoCloseable {
     }
 
     /**
-     * Completes if standard output or the state file is gone, or if the first poll of a new or edited watch fails in a way that only another edit can cure. It has been
+     * Completes if standard output, the state file or the embedded broker is gone, or if the first poll of a new or edited watch fails in a way that only another edit can cure. It has been
      * logged. A watch that has worked as it is defined is retried instead, whatever goes wrong.
      */
     public CompletableFuture<Failure> fatalFailure() {
@@ -124,17 +129,24 @@ public final class Daemon implements AutoCloseable {
         }
     }
 
-    /** Each request starts one poll; if that fails, the watch's own retries serve it. */
-    private void serveRequests() {
+    /** A daemon that has lost its state file or its embedded broker must not go on looking alive. */
+    private boolean isViable() {
         try {
             engine.store().requireInPlace();
+            engine.embedded().ifPresent(EmbeddedBroker::requireRunning);
+            return true;
         } catch (Failure lost) {
             if (!fatalFailure.isDone()) {
                 LOG.error("{}", lost.getMessage());
             }
             fatalFailure.complete(lost);
-            return;
+            return false;
         }
+    }
+
+    /** Each request starts one poll; if that fails, the watch's own retries serve it. */
+    private void serveRequests() {
+
         engine.store().latestRequests().forEach((watch, latest) -> {
             if (!latest.equals(seenRequests.put(watch, latest))) {
                 scheduler.join().request(watch);
