@@ -143,10 +143,10 @@ class LimitsTest extends ScenarioTest {
                                                 ::formatted)
                                 .collect(joining("\n")));
         var daemon = process("128m", "run", watch.file.toString());
-        await().atMost(Duration.ofMinutes(1))
+        await().atMost(Duration.ofSeconds(80))
                 .until(() -> daemon.output().lines().count() == 1000);
         watch.sql("UPDATE t SET v = 1");
-        await().atMost(Duration.ofMinutes(1))
+        await().atMost(Duration.ofSeconds(80))
                 .until(() -> daemon.output().lines().count() == 2000);
 
         assertThat(daemon.terminate()).isZero();

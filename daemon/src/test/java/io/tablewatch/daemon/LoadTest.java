@@ -141,7 +141,8 @@ class LoadTest extends ScenarioTest {
                 source.sql("INSERT INTO t VALUES (1, 1), (2, 200), (3, 3)").poll());
         assertThatThrownBy(() -> loader.apply(events))
                 .isInstanceOf(Loader.Stopped.class)
-                .hasMessageContaining("refuses the INSERT of t [200]");
+                .hasMessageContaining(
+                        "refuses the INSERT of t (event " + events.get(1).id() + ")");
         assertThat(loaded("SELECT id FROM t")).containsExactly("1");
 
         configure(BY_K, "load.onError=park");

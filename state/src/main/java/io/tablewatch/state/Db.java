@@ -22,6 +22,7 @@ final class Db implements AutoCloseable {
 
     private final Path file;
     private final String identity;
+    private final ReentrantLock queue = new ReentrantLock(true);
     private final ReentrantLock turn = new ReentrantLock(true);
     private @Nullable Handle handle;
     private boolean closed;
@@ -37,6 +38,19 @@ final class Db implements AutoCloseable {
 
     /** After an error the connection is replaced: on a full disk SQLite ends the transaction, and its driver does not notice. */
     <T> T read(HandleCallback<T, SQLException> work) {
+        if (turn.isHeldByCurrentThread()) {
+            return urgently(work);
+        }
+        queue.lock();
+        try {
+            return urgently(work);
+        } finally {
+            queue.unlock();
+        }
+    }
+
+    /** Waits for one other thread at most. A thousand watches would otherwise fill the outbox faster than one sender gets its turns. */
+    <T> T urgently(HandleCallback<T, SQLException> work) {
         turn.lock();
         try {
             if (handle == null) {
@@ -49,6 +63,13 @@ final class Db implements AutoCloseable {
         } finally {
             turn.unlock();
         }
+    }
+
+    void urgently(Runnable calls) {
+        urgently(open -> {
+            calls.run();
+            return true;
+        });
     }
 
     <T> T inTransaction(HandleCallback<T, SQLException> work) {

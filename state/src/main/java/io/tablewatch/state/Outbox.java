@@ -1,7 +1,5 @@
 package io.tablewatch.state;
 
-import static java.util.stream.Collectors.joining;
-
 import io.tablewatch.event.Message;
 import java.util.Iterator;
 import java.util.List;
@@ -37,7 +35,10 @@ public final class Outbox {
 
     Outbox(Db db, List<Integer> watches) {
         this.db = db;
-        this.ofOurWatches = watches.stream().map(String::valueOf).collect(joining(",", "watch IN (", ")"));
+        // A mark for each watch's number, since a list of a thousand would be parsed and indexed for each statement.
+        var marks = new StringBuilder("-".repeat(watches.stream().reduce(0, Math::max)));
+        watches.forEach(watch -> marks.setCharAt(watch - 1, 'x'));
+        this.ofOurWatches = "substr('" + marks + "', watch, 1) = 'x'";
     }
 
     /** The oldest batch that is not acknowledged. Its extent is stored first, so that it comes again as it is. */
@@ -55,7 +56,7 @@ public final class Outbox {
     /** @param followUp whether the parcels that this completes must stay for {@link #nextSent} */
     public void acknowledge(Batch batch, boolean followUp) {
         // If a power cut undoes this, the batch is sent again as it was, and the broker knows it.
-        db.writeUnsynced(handle -> {
+        db.urgently(() -> db.writeUnsynced(handle -> {
             Entry entry = nextUnsent(0).orElseThrow();
             for (int left = batch.size(); ; entry = nextOfWatch(entry)) {
                 int taken = Math.min(left, entry.messages() - entry.sent());
@@ -70,7 +71,7 @@ public final class Outbox {
                     return;
                 }
             }
-        });
+        }));
     }
 
     /** The oldest parcel after this position that was sent and awaits its follow-up. */
@@ -114,12 +115,12 @@ public final class Outbox {
     }
 
     private Entry store(Entry head, int size, String token, String channel) {
-        db.write(handle -> handle.execute(
+        db.urgently(() -> db.write(handle -> handle.execute(
                 "UPDATE outbox SET batch = ?, token = ?, channel = ? WHERE position = ?",
                 size,
                 token,
                 channel,
-                head.position()));
+                head.position())));
         return new Entry(
                 head.position(), head.watch(), head.generation(), head.messages(), head.sent(), size, token, channel);
     }
@@ -163,21 +164,22 @@ public final class Outbox {
     }
 
     private Optional<Entry> first(String condition, long after) {
-        return db.read(handle -> handle.select(ENTRY + condition + " AND position > ? ORDER BY position LIMIT 1", after)
-                .map((row, context) -> new Entry(
-                        row.getLong(1),
-                        row.getInt(2),
-                        row.getLong(3),
-                        row.getInt(4),
-                        row.getInt(5),
-                        row.getInt(6),
-                        row.getString(7),
-                        row.getString(8)))
-                .findOne());
+        return db.urgently(
+                handle -> handle.select(ENTRY + condition + " AND position > ? ORDER BY position LIMIT 1", after)
+                        .map((row, context) -> new Entry(
+                                row.getLong(1),
+                                row.getInt(2),
+                                row.getLong(3),
+                                row.getInt(4),
+                                row.getInt(5),
+                                row.getInt(6),
+                                row.getString(7),
+                                row.getString(8)))
+                        .findOne());
     }
 
     private Parcel read(Entry entry) {
-        byte[][] stored = db.read(handle -> handle.select(
+        byte[][] stored = db.urgently(handle -> handle.select(
                         "SELECT body, ends FROM outbox JOIN parcel ON parcel.id = outbox.parcel WHERE position = ?",
                         entry.position())
                 .map((row, context) -> new byte[][] {Checksum.verified(row.getBytes(1)), row.getBytes(2)})
