@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.tablewatch.testkit.DatabaseKind;
 import io.tablewatch.testkit.ExternalBroker;
+import io.tablewatch.testkit.FaultyProxy;
 import io.tablewatch.testkit.Processes;
 import io.tablewatch.testkit.TestDatabase;
 import java.io.IOException;
@@ -168,6 +169,19 @@ class DaemonTest extends ScenarioTest {
         assertThat(misconfigured.log())
                 .containsOnlyOnce("Correct the statement.")
                 .doesNotContain("\tat ");
+    }
+
+    @Test
+    void sigtermEndsTheDaemonWhileItsSocketIsFrozen() throws IOException {
+        int port = DatabaseKind.POSTGRESQL.server().port();
+        var proxy = resources.add(new FaultyProxy(port));
+        Path file = file(DatabaseKind.POSTGRESQL.create(directory), WATCH + "mom.url=stdout");
+        Cli.write(file, Files.readString(file).replace(":" + port, ":" + proxy.port()));
+        var daemon = resources.add(DaemonProcess.run(file)).awaitLog("2 events");
+
+        proxy.freeze();
+
+        assertThat(daemon.terminate()).isZero();
     }
 
     @Test
