@@ -28,7 +28,7 @@ public abstract sealed class DatabaseServer permits PostgresServer, MariaDbServe
         }
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             if (process != null) {
-                Processes.stop(process);
+                discard(process);
             }
             FileUtils.deleteQuietly(directory.toFile());
         }));
@@ -68,6 +68,11 @@ public abstract sealed class DatabaseServer permits PostgresServer, MariaDbServe
     /** Ends it without waiting for its clients. */
     public void stop() {
         Processes.stop(requireNonNull(process));
+    }
+
+    /** Ends it for good, with the JVM. */
+    void discard(Process running) {
+        Processes.stop(running);
     }
 
     final Path log() {

@@ -74,6 +74,12 @@ final class FirebirdServer extends DatabaseServer {
         return database;
     }
 
+    /** It can hang on SIGTERM. */
+    @Override
+    void discard(Process running) {
+        Processes.kill(running);
+    }
+
     private List<String> inOwnRoot(String... command) {
         return Stream.concat(
                         Stream.of("env", "FIREBIRD=" + directory, "FIREBIRD_LOCK=" + directory), Stream.of(command))
