@@ -95,7 +95,8 @@ class CrashTest extends ScenarioTest {
                         awaitFlow();
                     })
                     .as(() -> "seed " + SEED + ", " + fault + " after " + done + "\n"
-                            + StringUtils.right(daemon.log().replaceAll(".* rows read.*\n", ""), 3_000))
+                            + StringUtils.right(daemon.log().replaceAll(".* rows read.*\n", ""), 3_000)
+                            + daemon.threads())
                     .doesNotThrowAnyException();
             done.merge(fault, 1, Integer::sum);
             if (++count % 100 == 0) {

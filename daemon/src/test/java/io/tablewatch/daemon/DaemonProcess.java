@@ -1,5 +1,6 @@
 package io.tablewatch.daemon;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -51,6 +52,17 @@ final class DaemonProcess implements AutoCloseable {
 
     ProcessHandle handle() {
         return process.toHandle();
+    }
+
+    /** Has the JVM print its threads to its output, and returns those that are in our code. */
+    String threads() {
+        Processes.start(new ProcessBuilder("sh", "-c", "kill -QUIT " + process.pid()))
+                .onExit()
+                .join();
+        await().until(() -> !process.isAlive() || output().contains("JNI global"));
+        return Stream.of(output().split("\n\n"))
+                .filter(thread -> thread.contains("io.tablewatch"))
+                .collect(joining("\n\n"));
     }
 
     Path outputFile() {

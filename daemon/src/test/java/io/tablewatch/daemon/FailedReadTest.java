@@ -6,10 +6,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.tablewatch.detector.Outcome;
+import io.tablewatch.jdbc.Database;
+import io.tablewatch.jdbc.Login;
 import io.tablewatch.testkit.DatabaseKind;
+import java.io.IOException;
+import java.net.ServerSocket;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -48,6 +56,26 @@ class FailedReadTest extends ScenarioTest {
         assertThat(watch.sql("UPDATE t SET d = 2 WHERE k = 19990", "DELETE FROM t WHERE k = 0")
                         .commands())
                 .containsExactly("UPDATE 19990");
+    }
+
+    @Test
+    void aLoginThatIsNeverAnsweredEnds() throws IOException {
+        var silent = resources.add(new ServerSocket(0, 5, java.net.InetAddress.getLoopbackAddress()));
+        var failures = Stream.of("jdbc:postgresql://127.0.0.1:%s/d?sslmode=disable", "jdbc:h2:tcp://127.0.0.1:%s/mem:d")
+                .map(url -> CompletableFuture.supplyAsync(
+                        () -> {
+                            try (var database = new Database(
+                                    new Login("db.", url.formatted(silent.getLocalPort()), "u", "p", 1, 1))) {
+                                return org.assertj.core.api.Assertions.catchThrowable(
+                                        () -> database.read(Optional.empty(), Duration.ofSeconds(1)));
+                            }
+                        },
+                        work -> new Thread(work).start()))
+                .toList();
+        assertThat(failures)
+                .allSatisfy(failure -> assertThat(
+                                failure.orTimeout(40, TimeUnit.SECONDS).join())
+                        .hasMessageContaining("Check that the database is running"));
     }
 
     @Test

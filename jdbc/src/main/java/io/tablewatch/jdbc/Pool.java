@@ -1,14 +1,21 @@
 package io.tablewatch.jdbc;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.pool.HikariPool;
 import com.zaxxer.hikari.util.DriverDataSource;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
 import java.sql.SQLTransientConnectionException;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -84,13 +91,28 @@ final class Pool implements AutoCloseable {
 
     private synchronized HikariDataSource open() throws SQLException {
         if (source == null) {
-            try {
-                source = new HikariDataSource(config);
-            } catch (HikariPool.PoolInitializationException | IllegalArgumentException e) {
-                throw e.getCause() instanceof SQLException cause ? cause : new SQLException(e.getMessage(), e);
-            }
+            source = connectInTime();
         }
         return source;
+    }
+
+    /** Not every driver ends a login that the server has stopped answering, so that is left behind on a thread of its own. */
+    private HikariDataSource connectInTime() throws SQLException {
+        CompletableFuture<HikariDataSource> connecting = CompletableFuture.supplyAsync(
+                () -> new HikariDataSource(config), work -> Transaction.inBackground("connect", work::run));
+        try {
+            return connecting
+                    .copy()
+                    .orTimeout(CONNECT_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
+                    .join();
+        } catch (CompletionException e) {
+            CompletableFuture<?> unused = connecting.thenAccept(HikariDataSource::close);
+            Throwable error = requireNonNullElse(e.getCause(), e);
+            if (error instanceof TimeoutException) {
+                throw new SQLTimeoutException("No answer within " + CONNECT_TIMEOUT.toSeconds() + " s", e);
+            }
+            throw error.getCause() instanceof SQLException cause ? cause : new SQLException(error.getMessage(), error);
+        }
     }
 
     /** Closes the connection for good; it must not be closed as well. */

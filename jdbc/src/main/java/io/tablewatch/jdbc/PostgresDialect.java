@@ -58,6 +58,9 @@ final class PostgresDialect extends Dialect {
                 // Else an error quotes the whole row that a batch was to write.
                 "logServerErrorDetail",
                 "false",
+                // Else a login waits for ever, whatever DriverManager says.
+                "loginTimeout",
+                "15",
                 "ApplicationName",
                 "tablewatch");
     }

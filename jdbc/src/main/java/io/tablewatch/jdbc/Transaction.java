@@ -154,7 +154,7 @@ public final class Transaction implements AutoCloseable {
         cancellation = reason;
         Statement statement = current;
         if (statement != null) {
-            inBackground(statement::cancel);
+            inBackground("query-cancel", statement::cancel);
             Future<?> unused =
                     DEADLINES.schedule(() -> cutIfStillRunning(statement), GRACE.toMillis(), TimeUnit.MILLISECONDS);
         }
@@ -164,7 +164,7 @@ public final class Transaction implements AutoCloseable {
     @SuppressWarnings("ReferenceEquality")
     private void cutIfStillRunning(Statement cancelled) {
         if (current == cancelled) {
-            inBackground(() -> {
+            inBackground("query-abort", () -> {
                 if (!tolerate(() -> connection.abort(Runnable::run))) {
                     connection.unwrap(Connection.class).close();
                 }
@@ -172,8 +172,8 @@ public final class Transaction implements AutoCloseable {
         }
     }
 
-    private static void inBackground(Step step) {
-        var thread = new Thread(() -> tolerate(step), "query-cancel");
+    static void inBackground(String name, Step step) {
+        var thread = new Thread(() -> tolerate(step), name);
         thread.setDaemon(true);
         thread.start();
     }
