@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Db2, through IBM's JCC driver. Written from the documentation, and not run. */
+/** Db2, through IBM's JCC driver. Not run against a server. */
 final class Db2Dialect extends Dialect {
     /** The driver's two formats differ in their separators. */
     private static final Pattern TIME = Pattern.compile("(?:[ -]|^)(\\d\\d)[.:](\\d\\d)[.:](\\d\\d)");

@@ -3,7 +3,7 @@ package io.tablewatch.jdbc;
 import java.sql.SQLException;
 import java.util.Optional;
 
-/** Informix, logged or not. Written from the documentation, and not run. */
+/** Informix, logged or not. Not run against a server. */
 final class InformixDialect extends GenericDialect {
     InformixDialect() {
         super(new Syntax(" FROM systables WHERE tabid = 1"));

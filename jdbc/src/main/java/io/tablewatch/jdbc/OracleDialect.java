@@ -10,7 +10,7 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Optional;
 
-/** Oracle, with a driver from 12.2. Written from the documentation, and not run. */
+/** Oracle, with a driver from 12.2. Not run against a server. */
 final class OracleDialect extends Dialect {
     private static final int BINARY_FLOAT = 100;
     private static final int BINARY_DOUBLE = 101;

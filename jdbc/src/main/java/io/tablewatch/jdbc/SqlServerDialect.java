@@ -8,7 +8,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.Map;
 import java.util.Optional;
 
-/** SQL Server, through Microsoft's driver. Written from the documentation, and not run. */
+/** SQL Server, through Microsoft's driver. Not run against a server. */
 final class SqlServerDialect extends Dialect {
     SqlServerDialect() {
         super(new Syntax("", Syntax.Trait.VALUES_TABLE, Syntax.Trait.TYPED_BY_BINDING));
